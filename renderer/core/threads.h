@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+namespace delray {
+
+// Runs `work` with exactly `count` threads for the loops inside it (0: one per core), with
+// denormal floats flushed to zero.
+void with_threads(int count, const std::function<void()>& work);
+
+int thread_count();
+// Below thread_count(), and distinct between bodies that run at the same time.
+int thread_index();
+
+// Calls body(i) for each i in [0, count), as a task of its own. A thread that waits here takes no
+// outer task meanwhile, so per-thread scratch survives nesting.
+void parallel_for(int count, const std::function<void(int)>& body);
+
+// Calls body(begin, end) on consecutive blocks of `block` items. The blocks don't depend on the
+// thread count, so sums taken per block and added in order are repeatable.
+void parallel_blocks(int count, int block, const std::function<void(int, int)>& body);
+
+}  // namespace delray

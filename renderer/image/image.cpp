@@ -1,0 +1,37 @@
+#include "image/image.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+namespace delray {
+
+Image::Image(int width, int height, int channels)
+    : width_(width), height_(height), channels_(channels), stride_((width + 15L) / 16 * 16) {
+  constexpr size_t kAlignment = 64;
+  const size_t bytes = size_t(offset(channels, 0)) * sizeof(float);
+  size_t space = bytes + kAlignment;
+  // calloc leaves large blocks untouched, so the threads that fill them take the page faults.
+  memory_.reset(std::calloc(space, 1));
+  void* start = memory_.get();
+  if (start == nullptr) throw std::bad_alloc();
+  data_ = static_cast<float*>(std::align(kAlignment, bytes, start, space));
+}
+
+Image::Image(const Image& other) : Image(other.width_, other.height_, other.channels_) {
+  std::copy_n(other.data_, offset(channels_, 0), data_);
+}
+
+void Image::Free::operator()(void* memory) const { std::free(memory); }
+
+void Image::swap(Image& other) noexcept {
+  std::swap(width_, other.width_);
+  std::swap(height_, other.height_);
+  std::swap(channels_, other.channels_);
+  std::swap(stride_, other.stride_);
+  std::swap(memory_, other.memory_);
+  std::swap(data_, other.data_);
+}
+
+}  // namespace delray

@@ -1,0 +1,1 @@
+delray_module(scene USES shading)

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/vector.h"
+#include "image/tone_map.h"
+#include "shading/camera.h"
+#include "shading/material.h"
+#include "shading/texture.h"
+
+namespace delray {
+
+// What a piece of geometry looks like. Its front is the side that its geometric normal points to.
+struct Surface {
+  int object = 0;  // index into Scene::object_names
+  int material = 0;
+  int emission = kNone;  // texture of the radiance that leaves the front
+  float cos_cone = 0;    // it emits only where the cosine to the normal is larger
+  // Media behind and in front. With both absent, a path that crosses keeps its medium.
+  int interior = kNone, exterior = kNone;
+  bool unit_tangents = true;  // bump slopes are per unit length, rather than per unit of uv
+};
+
+template <class F>
+struct MeshVertex {
+  Vec3<F> position;
+  Vec3<F> normal;  // of unit length, or zero for flat shading
+  Vec2<F> uv;
+};
+
+// Counter-clockwise from the front, and of non-zero area.
+struct Triangle {
+  std::array<int32_t, 3> vertices;
+  int32_t surface;
+};
+
+// With d the unit vector from the centre in the frame of the axes,
+// u = atan2(d.y, d.x) / 2 pi + 1/2, and v = acos(d.z) / pi on a sphere, distance / radius on a
+// disk. A disk's normal is its z axis.
+struct RoundShape {
+  Vec3f center;
+  float radius;
+  Vec3f x_axis, y_axis, z_axis;
+  int32_t surface;
+};
+
+struct PointLight {
+  Vec3f position;
+  Vec3f intensity;  // per steradian
+};
+
+// Light from all directions. With d the direction toward it in the frame of the axes,
+// u = atan2(d.z, d.x) / 2 pi + 1/2 and v = acos(-d.y) / pi.
+struct Sky {
+  int emission;
+  Vec3f x_axis, y_axis, z_axis;
+};
+
+// Light from a cone of directions.
+struct Sun {
+  Vec3f direction;
+  float half_angle;  // radians
+  Vec3f radiance;
+};
+
+struct PathSettings {
+  // Light counts if it reaches the camera over more than `min_bounces` segments and at most
+  // `max_bounces`.
+  int min_bounces = 0, max_bounces = 64;
+  bool two_sided = true;
+  // Drop directions that the geometric and shading normals put on different sides.
+  bool consistency_checks = false;
+};
+
+// What the scene asks for where the command line is silent.
+struct RenderDefaults {
+  int64_t spp = 32;
+  ToneMap tone_map = ToneMap::gamma;
+  std::vector<std::string> outputs;
+  std::string reconstruct;         // as --reconstruct takes it; empty if not given
+  std::vector<std::string> blurs;  // as --blur takes them
+};
+
+// Plain data, in coordinates that put the camera at the origin. Every index is valid and every
+// number finite.
+struct Scene {
+  Camera camera;
+  int camera_medium = kNone;
+  PathSettings paths;
+  RenderDefaults defaults;
+
+  std::vector<Texture> textures;
+  std::vector<Material> materials;
+  std::vector<Vec3f> media;  // absorption per unit length
+  std::vector<Surface> surfaces;
+  std::vector<std::string> object_names;
+
+  std::vector<MeshVertex<float>> vertices;
+  std::vector<Triangle> triangles;
+  std::vector<RoundShape> spheres, disks;
+
+  std::vector<PointLight> points;
+  std::vector<Sky> skies;
+  std::vector<Sun> suns;
+
+  // Of all that decides the samples' values: the description, its meshes and its textures.
+  std::string hash;
+};
+
+}  // namespace delray

@@ -1,0 +1,19 @@
+find_package(Catch2 REQUIRED)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(delray_tests ${sources})
+add_dependencies(delray_tests delray)
+target_include_directories(delray_tests PRIVATE .)
+target_link_libraries(delray_tests PRIVATE delray_library Catch2::Catch2)
+target_compile_definitions(delray_tests PRIVATE DELRAY_PROGRAM="$<TARGET_FILE:delray>"
+                                                DELRAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests' own code gains little from more, and compiles twice as fast.
+target_compile_options(delray_tests PRIVATE -O1)
+
+# One CTest entry per folder; a test's tag is its folder's name.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM tests REPLACE "/.*" "")
+list(REMOVE_DUPLICATES tests)
+foreach(folder ${tests})
+  add_test(NAME ${folder} COMMAND delray_tests "[${folder}]")
+  set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
+endforeach()

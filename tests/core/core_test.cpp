@@ -1,0 +1,42 @@
+#include <atomic>
+#include <cmath>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "core/lane_math.h"
+#include "core/threads.h"
+#include "support/catch.h"
+#include "support/scratch.h"
+
+using namespace delray;
+
+TEST_CASE("atan2 is right in every quadrant", "[core]") {
+  for (const float y : {-3.0f, -0.2f, 0.0f, 0.7f, 5.0f}) {
+    for (const float x : {-2.0f, -0.1f, 0.0f, 0.4f, 9.0f}) {
+      CHECK(portable::atan2(y, x).values()[0] == Approx(std::atan2(y, x)).margin(1e-6));
+    }
+  }
+}
+
+TEST_CASE("blocks cover a range once with the threads asked for", "[core]") {
+  std::atomic<int> covered = 0;
+  int threads = 0;
+  with_threads(8, [&] {
+    threads = thread_count();
+    parallel_blocks(103, 10, [&](int begin, int end) { covered += end - begin; });
+  });
+  CHECK(threads == 8);
+  CHECK(covered == 103);
+}
+
+TEST_CASE("a failed write leaves the old file and nothing else", "[core]") {
+  const test::Scratch scratch;
+  const auto path = scratch.write("kept", "old");
+  CHECK_THROWS(write_file(path, [](std::ofstream& out) {
+    out << "half";
+    throw Error("stopped");
+  }));
+  CHECK(read_file(path) == "old");
+  CHECK(std::distance(std::filesystem::directory_iterator(scratch / ""), {}) == 1);
+  CHECK_THROWS_WITH(require_writable(scratch / "absent/file"), ContainsSubstring("absent/file"));
+}

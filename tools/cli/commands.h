@@ -1,0 +1,16 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <functional>
+#include <string>
+
+namespace delray {
+
+// A command declares its options on `app` and returns the work to do once they are parsed. The
+// work returns the exit status, and runs with the threads that --threads asks for.
+using Work = std::function<int()>;
+
+// A line for the user, on standard error.
+void print_message(const std::string& message);
+
+}  // namespace delray

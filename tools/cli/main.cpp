@@ -1,0 +1,64 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <map>
+#include <new>
+#include <vector>
+
+#include "commands.h"
+#include "core/error.h"
+#include "core/threads.h"
+
+namespace delray {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  Work (*declare)(CLI::App& app);
+};
+
+std::vector<Command> commands() { return {}; }
+
+int run(int argc, char** argv) {
+  CLI::App app("A gradient-domain path tracer with its denoiser built in", "delray");
+  app.set_version_flag("--version", "delray " DELRAY_VERSION);
+  app.require_subcommand(1);
+  int threads = 0;
+  std::map<const CLI::App*, Work> work;
+  for (const Command& command : commands()) {
+    CLI::App* own = app.add_subcommand(command.name, command.summary);
+    work[own] = command.declare(*own);
+    own->add_option("--threads", threads, "Threads to use (default: one per core)")
+        ->check(CLI::Range(1, 4096));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  int status = 0;
+  with_threads(threads, [&] { status = work.at(app.get_subcommands().front())(); });
+  return status;
+}
+
+}  // namespace
+
+void print_message(const std::string& message) {
+  std::fprintf(stderr, "delray: %s\n", message.c_str());
+}
+
+}  // namespace delray
+
+int main(int argc, char** argv) {
+  try {
+    return delray::run(argc, argv);
+  } catch (const delray::UsageError& error) {
+    delray::print_message(error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    delray::print_message("out of memory");
+  } catch (const std::exception& error) {
+    delray::print_message(error.what());
+  }
+  return 1;
+}
