@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "image/frame.h"
+
+namespace delray {
+
+// Raised only when an older program would misread the file. Every older version stays readable.
+inline constexpr int kFrameFormatVersion = 1;
+
+// `color` keeps R, G, B and the header, and leaves out every other layer.
+enum class Layers { all, color };
+
+// Writes the frame EXR. frame.color must be there; other images may be absent.
+void write_frame(const std::filesystem::path& path, const Frame& frame,
+                 Layers layers = Layers::all);
+
+// Layers that the file lacks are left empty. Refuses a file that is not a frame EXR.
+Frame read_frame(const std::filesystem::path& path);
+
+// Whether `path` is an EXR that write_frame wrote. Reads only the header.
+bool is_frame_file(const std::filesystem::path& path);
+
+// Goes by the extension: the frame EXR, or the final image as a PFM or a tone-mapped PNG.
+void write_output(const std::filesystem::path& path, const Frame& frame,
+                  Layers layers = Layers::all);
+
+}  // namespace delray

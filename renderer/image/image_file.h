@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "image/image.h"
+
+namespace delray {
+
+// Files that claim more are refused before anything is allocated.
+inline constexpr int kMaxImageSide = 65536;
+inline constexpr int64_t kMaxImagePixels = int64_t(1) << 29;
+
+enum class Storage { linear_float, encoded_8_bit, encoded_16_bit };
+
+// An image as its file holds it, top row first.
+struct ImageFile {
+  int width = 0, height = 0;
+  int channels = 0;  // 1: grey; 2: grey and alpha; 3: RGB; 4: RGB and alpha
+
+  // One of these three is filled.
+  Storage storage = Storage::linear_float;
+  Image floats;                 // EXR, PFM, HDR: Rec. 709, with premultiplied alpha
+  std::vector<uint8_t> bytes;   // PNG, JPEG, TGA: interleaved, not decoded, with straight alpha
+  std::vector<uint16_t> words;  // 16-bit PNG: likewise
+
+  // Where the pixels lie in the whole picture. The two differ only in an EXR.
+  Window window, display;
+};
+
+// Reads EXR, PFM, HDR, PNG, JPEG or TGA, whatever the file is called.
+ImageFile read_image_file(const std::filesystem::path& path);
+
+inline bool has_alpha(int channels) { return channels == 2 || channels == 4; }
+
+// The pixels in linear light with premultiplied alpha; 8-bit and 16-bit colours are taken as sRGB.
+Image linear_image(ImageFile file);
+inline Image read_image(const std::filesystem::path& path) {
+  return linear_image(read_image_file(path));
+}
+
+enum class OutputFormat { exr, pfm, png };
+
+// Goes by the extension, in either case. Throws UsageError for any other.
+OutputFormat output_format(const std::filesystem::path& path);
+
+struct WriteOptions {
+  int png_bits = 8;        // or 16
+  Window window, display;  // of an EXR; when empty, the image is the whole picture
+};
+
+// Writes a linear image with premultiplied alpha in the format that the name asks for: EXR and PFM
+// as float32, PNG as sRGB. PFM has no alpha.
+void write_image(const std::filesystem::path& path, const Image& image,
+                 const WriteOptions& options = {});
+
+// Writes values from 0 to 1 with no curve applied, as 8 or 16 bits. Alpha is straight.
+void write_png(const std::filesystem::path& path, const Image& encoded, int bits = 8);
+
+}  // namespace delray
