@@ -19,7 +19,8 @@ void write_frame(const std::filesystem::path& path, const Frame& frame,
 // Layers that the file lacks are left empty. Refuses a file that is not a frame EXR.
 Frame read_frame(const std::filesystem::path& path);
 
-// Whether `path` is an EXR that write_frame wrote. Reads only the header.
+// Whether `path` is an EXR that write_frame wrote. Reads only the header; throws if that is
+// damaged.
 bool is_frame_file(const std::filesystem::path& path);
 
 // Goes by the extension: the frame EXR, or the final image as a PFM or a tone-mapped PNG.

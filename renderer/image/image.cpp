@@ -1,11 +1,26 @@
 #include "image/image.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <utility>
 
 namespace delray {
+namespace {
+
+// A large block is first touched several times faster in 2 MiB pages.
+void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kHugePage = size_t(2) << 20U;
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
 
 Image::Image(int width, int height, int channels)
     : width_(width), height_(height), channels_(channels), stride_((width + 15L) / 16 * 16) {
@@ -17,6 +32,7 @@ Image::Image(int width, int height, int channels)
   void* start = memory_.get();
   if (start == nullptr) throw std::bad_alloc();
   data_ = static_cast<float*>(std::align(kAlignment, bytes, start, space));
+  ask_for_huge_pages(data_, bytes);
 }
 
 Image::Image(const Image& other) : Image(other.width_, other.height_, other.channels_) {

@@ -54,4 +54,7 @@ class Image {
   float* data_ = nullptr;
 };
 
+// Of a picture: grey, grey and alpha, RGB, or RGB and alpha.
+inline bool has_alpha(int channels) { return channels == 2 || channels == 4; }
+
 }  // namespace delray

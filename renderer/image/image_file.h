@@ -32,8 +32,6 @@ struct ImageFile {
 // Reads EXR, PFM, HDR, PNG, JPEG or TGA, whatever the file is called.
 ImageFile read_image_file(const std::filesystem::path& path);
 
-inline bool has_alpha(int channels) { return channels == 2 || channels == 4; }
-
 // The pixels in linear light with premultiplied alpha; 8-bit and 16-bit colours are taken as sRGB.
 Image linear_image(ImageFile file);
 inline Image read_image(const std::filesystem::path& path) {

@@ -1,0 +1,192 @@
+#include "image/exr.h"
+
+#include <Iex.h>
+#include <ImfChannelList.h>
+#include <ImfChromaticities.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfPartType.h>
+#include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
+#include <ImfStdIO.h>
+#include <ImfTestFile.h>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "core/threads.h"
+#include "image/formats.h"
+
+namespace delray {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Our own threads do the work, so that one limit governs them all.
+constexpr int kNoLibraryThreads = 0;
+// The tallest block of any compression method.
+constexpr int kBandRows = 256;
+
+template <class Work>
+void naming_the_file(const char* verb, const fs::path& path, const Work& work) {
+  try {
+    work();
+  } catch (const Iex::BaseExc& error) {
+    throw Error("cannot {} {}: {}", verb, path.string(), error.what());
+  }
+}
+
+Imath::Box2i to_box(const Window& window) {
+  return {{window.x, window.y}, {window.x + window.width - 1, window.y + window.height - 1}};
+}
+
+Window to_window(const fs::path& path, const Imath::Box2i& box) {
+  const int64_t width = int64_t(box.max.x) - box.min.x + 1;
+  const int64_t height = int64_t(box.max.y) - box.min.y + 1;
+  check_image_size(path, width, height);
+  return {box.min.x, box.min.y, int(width), int(height)};
+}
+
+// Imath multiplies row vectors from the left.
+Imath::M44f white_adaptation(const Imath::V2f& from, const Imath::V2f& to) {
+  const Imath::M44f bradford(0.8951f, -0.7502f, 0.0389f, 0, 0.2664f, 1.7135f, -0.0685f, 0, -0.1614f,
+                             0.0367f, 1.0296f, 0, 0, 0, 0, 1);
+  const auto cones = [&](const Imath::V2f& white) {
+    return Imath::V3f(white.x / white.y, 1, (1 - white.x - white.y) / white.y) * bradford;
+  };
+  return bradford * Imath::M44f().setScale(cones(to) / cones(from)) * bradford.inverse();
+}
+
+std::optional<std::array<float, 9>> conversion_to_rec709(const Imf::Header& header) {
+  if (!Imf::hasChromaticities(header)) return {};
+  const Imf::Chromaticities& own = Imf::chromaticities(header);
+  const Imf::Chromaticities rec709;
+  // A file of CIE XYZ values has no white of its own to adapt from.
+  const bool is_xyz = own.red == Imath::V2f(1, 0) && own.blue == Imath::V2f(0, 0);
+  const Imath::M44f matrix = Imf::RGBtoXYZ(own, 1) *
+                             (is_xyz ? Imath::M44f() : white_adaptation(own.white, rec709.white)) *
+                             Imf::XYZtoRGB(rec709, 1);
+  if (matrix.equalWithAbsError(Imath::M44f(), 1e-3f)) return {};
+  std::array<float, 9> result{};
+  for (int i = 0; i < 9; ++i) result[i] = matrix[i % 3][i / 3];
+  return result;
+}
+
+ExrPart describe(const fs::path& path, const Imf::Header& header, int index) {
+  ExrPart part;
+  part.index = index;
+  part.window = to_window(path, header.dataWindow());
+  part.display = to_window(path, header.displayWindow());
+  if (header.hasName()) part.name = header.name();
+  part.deep = header.hasType() && Imf::isDeepData(header.type());
+  part.to_rec709 = conversion_to_rec709(header);
+  for (auto it = header.channels().begin(); it != header.channels().end(); ++it) {
+    part.channels.emplace_back(it.name());
+  }
+  for (auto it = header.begin(); it != header.end(); ++it) {
+    if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&it.attribute())) {
+      part.text[it.name()] = text->value();
+    }
+  }
+  return part;
+}
+
+template <class ImageType>
+Imf::FrameBuffer frame_buffer(const Window& window,
+                              const std::vector<ExrPlane<ImageType>>& planes) {
+  Imf::FrameBuffer buffer;
+  for (const ExrPlane<ImageType>& plane : planes) {
+    buffer.insert(plane.name,
+                  Imf::Slice::Make(Imf::FLOAT, plane.image->row(plane.channel, 0), to_box(window),
+                                   sizeof(float), plane.image->stride() * sizeof(float)));
+  }
+  return buffer;
+}
+
+// OpenEXR would cut a long name short without a word.
+const std::string& checked_name(const fs::path& path, const std::string& name) {
+  if (name.size() > Imf::Name::MAX_LENGTH) {
+    throw Error("cannot write {}: the name \"{}\" is longer than the {} bytes that EXR allows",
+                path.string(), name, int(Imf::Name::MAX_LENGTH));
+  }
+  return name;
+}
+
+}  // namespace
+
+bool is_exr(const fs::path& path) { return Imf::isOpenExrFile(path.c_str()); }
+
+std::vector<ExrPart> read_exr_parts(const fs::path& path) {
+  // The library sizes its tables from the header, before we see it.
+  [[maybe_unused]] static const bool limited = [] {
+    Imf::Header::setMaxImageSize(kMaxImageSide, kMaxImageSide);
+    Imf::Header::setMaxTileSize(8192, 8192);
+    return true;
+  }();
+  std::vector<ExrPart> parts;
+  naming_the_file("read", path, [&] {
+    const Imf::MultiPartInputFile file(path.c_str(), kNoLibraryThreads);
+    for (int i = 0; i < file.parts(); ++i) {
+      parts.push_back(describe(path, file.header(i), i));
+      if (!file.partComplete(i)) throw Error("{} is cut short: pixels are missing", path.string());
+    }
+  });
+  return parts;
+}
+
+void read_exr_planes(const fs::path& path, const ExrPart& part,
+                     const std::vector<ExrPlane<Image>>& planes) {
+  naming_the_file("read", path, [&] {
+    parallel_blocks(part.window.height, kBandRows, [&](int begin, int end) {
+      Imf::MultiPartInputFile file(path.c_str(), kNoLibraryThreads);
+      Imf::InputPart input(file, part.index);
+      if (input.header().dataWindow() != to_box(part.window)) {
+        throw Error("{} changed while it was being read", path.string());
+      }
+      input.setFrameBuffer(frame_buffer(part.window, planes));
+      input.readPixels(part.window.y + begin, part.window.y + end - 1);
+    });
+  });
+}
+
+void read_exr_luminance_chroma(const fs::path& path, Image& image) {
+  naming_the_file("read", path, [&] {
+    Imf::RgbaInputFile file(path.c_str(), kNoLibraryThreads);
+    const Imath::Box2i box = file.dataWindow();
+    std::vector<Imf::Rgba> row(box.size().x + 1);
+    file.setFrameBuffer(row.data() - box.min.x, 1, 0);
+    for (int y = 0; y < image.height(); ++y) {
+      file.readPixels(box.min.y + y);
+      for (int x = 0; x < image.width(); ++x) {
+        const Imf::Rgba& pixel = row.at(x);
+        const std::array<float, 4> values = {pixel.r, pixel.g, pixel.b, pixel.a};
+        for (int c = 0; c < image.channels(); ++c) image.at(c, x, y) = values[c];
+      }
+    }
+  });
+}
+
+void write_exr(const fs::path& path, const ExrPart& part,
+               const std::vector<ExrPlane<const Image>>& planes) {
+  naming_the_file("write", path, [&] {
+    Imf::Header header(to_box(part.display), to_box(part.window));
+    // Noisy floats hardly shrink, and compressing them takes longer than a short render.
+    header.compression() = Imf::NO_COMPRESSION;
+    for (const auto& [name, value] : part.text) {
+      header.insert(checked_name(path, name), Imf::StringAttribute(value));
+    }
+    for (const ExrPlane<const Image>& plane : planes) {
+      header.channels().insert(checked_name(path, plane.name), Imf::Channel(Imf::FLOAT));
+    }
+    write_file(path, [&](std::ofstream& stream) {
+      Imf::StdOFStream output(stream, path.c_str());
+      Imf::OutputFile file(output, header, kNoLibraryThreads);
+      file.setFrameBuffer(frame_buffer(part.window, planes));
+      file.writePixels(part.window.height);
+    });
+  });
+}
+
+}  // namespace delray

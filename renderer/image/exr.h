@@ -1,0 +1,54 @@
+#pragma once
+
+// EXR files as named planes and text attributes. Only exr.cpp knows OpenEXR.
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/image.h"
+
+namespace delray {
+
+struct ExrPart {
+  int index = 0;
+  Window window, display;
+  std::map<std::string, std::string> text;
+
+  // Filled by reading only.
+  std::string name;
+  std::vector<std::string> channels;
+  bool deep = false;
+  // Row-major; absent when the colours are Rec. 709 already.
+  std::optional<std::array<float, 9>> to_rec709;
+};
+
+// One channel of an image, with the size of the part's window.
+template <class ImageType>
+struct ExrPlane {
+  std::string name;
+  ImageType* image;
+  int channel;
+};
+
+bool is_exr(const std::filesystem::path& path);
+
+// Reads the headers, and checks that their sizes are within the limits and that no pixels are
+// missing from the file.
+std::vector<ExrPart> read_exr_parts(const std::filesystem::path& path);
+
+// Reads the finest level. A plane that the part lacks becomes zero.
+void read_exr_planes(const std::filesystem::path& path, const ExrPart& part,
+                     const std::vector<ExrPlane<Image>>& planes);
+
+// Turns the first part's Y, RY and BY into RGB, and reads A if `image` has a fourth channel.
+void read_exr_luminance_chroma(const std::filesystem::path& path, Image& image);
+
+// Writes one part of float32 scan lines.
+void write_exr(const std::filesystem::path& path, const ExrPart& part,
+               const std::vector<ExrPlane<const Image>>& planes);
+
+}  // namespace delray

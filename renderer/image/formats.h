@@ -1,0 +1,24 @@
+#pragma once
+
+// What image_file.cpp needs of each file format.
+
+#include <filesystem>
+#include <string_view>
+
+#include "image/image_file.h"
+
+namespace delray {
+
+// Throws unless the size that a header claims is within the limits.
+void check_image_size(const std::filesystem::path& path, int64_t width, int64_t height);
+
+ImageFile float_image_file(Image image);
+
+ImageFile read_exr_picture(const std::filesystem::path& path);
+ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes);
+// PNG, JPEG, HDR or TGA.
+ImageFile decode_with_stb(const std::filesystem::path& path, std::string_view bytes);
+
+void write_pfm(const std::filesystem::path& path, const Image& image);
+
+}  // namespace delray

@@ -1,0 +1,108 @@
+#include "image/image_file.h"
+
+#include <limits>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "core/threads.h"
+#include "image/exr.h"
+#include "image/formats.h"
+#include "image/text.h"
+#include "image/tone_map.h"
+
+namespace delray {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Sample>
+Image decode_srgb(const ImageFile& file, const std::vector<Sample>& samples) {
+  constexpr int kLargest = std::numeric_limits<Sample>::max();
+  std::vector<float> linear(kLargest + 1);
+  for (int i = 0; i <= kLargest; ++i) linear[i] = srgb_to_linear(float(i) / kLargest);
+
+  const int channels = file.channels;
+  const int colors = channels - int(has_alpha(channels));
+  Image image(file.width, file.height, channels);
+  parallel_for(file.height, [&](int y) {
+    const Sample* in = &samples[size_t(y) * file.width * channels];
+    for (int c = 0; c < colors; ++c) {
+      float* out = image.row(c, y);
+      for (int x = 0; x < file.width; ++x) out[x] = linear[in[x * channels + c]];
+    }
+    if (colors == channels) return;
+    for (int x = 0; x < file.width; ++x) {
+      const float alpha = float(in[x * channels + colors]) / kLargest;
+      image.at(colors, x, y) = alpha;
+      for (int c = 0; c < colors; ++c) image.at(c, x, y) *= alpha;
+    }
+  });
+  return image;
+}
+
+void write_plain_exr(const fs::path& path, const Image& image, const WriteOptions& options) {
+  ExrPart part;
+  const Window whole = {0, 0, image.width(), image.height()};
+  part.window = options.window.width > 0 ? options.window : whole;
+  part.display = options.display.width > 0 ? options.display : part.window;
+  const std::string names = image.channels() >= 3 ? "RGBA" : "YA";
+  std::vector<ExrPlane<const Image>> planes;
+  planes.reserve(image.channels());
+  for (int c = 0; c < image.channels(); ++c) planes.push_back({{names.at(c)}, &image, c});
+  write_exr(path, part, planes);
+}
+
+}  // namespace
+
+void check_image_size(const fs::path& path, int64_t width, int64_t height) {
+  if (width < 1 || height < 1 || width > kMaxImageSide || height > kMaxImageSide ||
+      width * height > kMaxImagePixels) {
+    throw Error("{} claims {}x{} pixels; an image has 1 to {} a side and at most {} in all",
+                path.string(), width, height, kMaxImageSide, kMaxImagePixels);
+  }
+}
+
+ImageFile float_image_file(Image image) {
+  ImageFile file;
+  file.width = image.width();
+  file.height = image.height();
+  file.channels = image.channels();
+  file.window = file.display = {0, 0, file.width, file.height};
+  file.floats = std::move(image);
+  return file;
+}
+
+ImageFile read_image_file(const fs::path& path) {
+  if (is_exr(path)) return read_exr_picture(path);
+  const std::string bytes = read_file(path);
+  if (bytes.empty()) throw Error("{} is empty", path.string());
+  if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(path, bytes);
+  return decode_with_stb(path, bytes);
+}
+
+Image linear_image(ImageFile file) {
+  if (file.storage == Storage::encoded_8_bit) return decode_srgb(file, file.bytes);
+  if (file.storage == Storage::encoded_16_bit) return decode_srgb(file, file.words);
+  return std::move(file.floats);
+}
+
+OutputFormat output_format(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".exr") return OutputFormat::exr;
+  if (extension == ".pfm") return OutputFormat::pfm;
+  if (extension == ".png") return OutputFormat::png;
+  throw UsageError("cannot write {}: the name must end in .exr, .png or .pfm", path.string());
+}
+
+void write_image(const fs::path& path, const Image& image, const WriteOptions& options) {
+  switch (output_format(path)) {
+    case OutputFormat::exr:
+      return write_plain_exr(path, image, options);
+    case OutputFormat::pfm:
+      return write_pfm(path, image);
+    case OutputFormat::png:
+      return write_png(path, tone_mapped(image, ToneMap::srgb), options.png_bits);
+  }
+}
+
+}  // namespace delray

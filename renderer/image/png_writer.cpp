@@ -1,0 +1,87 @@
+// libdeflate compresses several times faster than the zlib behind PNG libraries, and the container
+// around its stream is three chunks.
+
+#include <libdeflate.h>
+
+#include <array>
+#include <memory>
+#include <new>
+
+#include "core/files.h"
+#include "core/threads.h"
+#include "image/image_file.h"
+
+namespace delray {
+namespace {
+
+std::string big_endian(uint32_t value) {
+  return {char(value >> 24U), char(value >> 16U), char(value >> 8U), char(value)};
+}
+
+void write_chunk(std::ofstream& stream, std::string_view type, std::string_view data) {
+  uint32_t sum = libdeflate_crc32(0, type.data(), type.size());
+  sum = libdeflate_crc32(sum, data.data(), data.size());
+  stream << big_endian(data.size()) << type << data << big_endian(sum);
+}
+
+void quantize_row(const Image& image, int y, int sample_bytes, uint8_t* out) {
+  const int width = image.width(), step = image.channels() * sample_bytes;
+  const float largest = sample_bytes == 1 ? 255 : 65535;
+  for (int c = 0; c < image.channels(); ++c) {
+    const float* in = image.row(c, y);
+    uint8_t* first = out + c * sample_bytes;
+    for (int x = 0; x < width; ++x) {
+      const auto level = unsigned(std::min(std::max(0.0f, in[x]), 1.0f) * largest + 0.5f);
+      first[x * step] = uint8_t(level >> 8U);
+      first[x * step + sample_bytes - 1] = uint8_t(level);
+    }
+  }
+}
+
+// Each row is a filter byte, then its differences from the row above.
+std::vector<uint8_t> filtered_rows(const Image& image, int sample_bytes) {
+  constexpr uint8_t kUpFilter = 2;
+  const size_t row_bytes = size_t(image.width()) * image.channels() * sample_bytes;
+  std::vector<uint8_t> rows((row_bytes + 1) * image.height());
+  parallel_blocks(image.height(), 64, [&](int begin, int end) {
+    std::vector<uint8_t> above(row_bytes), own(row_bytes);
+    if (begin > 0) quantize_row(image, begin - 1, sample_bytes, above.data());
+    for (int y = begin; y < end; ++y) {
+      quantize_row(image, y, sample_bytes, own.data());
+      uint8_t* out = &rows[(row_bytes + 1) * y];
+      out[0] = kUpFilter;
+      std::transform(own.begin(), own.end(), above.begin(), out + 1, std::minus<>());
+      own.swap(above);
+    }
+  });
+  return rows;
+}
+
+}  // namespace
+
+void write_png(const std::filesystem::path& path, const Image& encoded, int bits) {
+  const std::vector<uint8_t> rows = filtered_rows(encoded, bits / 8);
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  const size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
+  const auto packed = std::make_unique_for_overwrite<char[]>(room);
+  const std::string_view data(
+      packed.get(),
+      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room));
+
+  constexpr std::array<char, 4> kColorTypes = {0, 4, 2, 6};
+  constexpr size_t kChunkBytes = size_t(1) << 20U;
+  write_file(path, [&](std::ofstream& stream) {
+    stream << "\x89PNG\r\n\x1a\n";
+    write_chunk(stream, "IHDR",
+                big_endian(encoded.width()) + big_endian(encoded.height()) +
+                    std::string{char(bits), kColorTypes.at(encoded.channels() - 1), 0, 0, 0});
+    for (size_t at = 0; at < data.size(); at += kChunkBytes) {
+      write_chunk(stream, "IDAT", data.substr(at, kChunkBytes));
+    }
+    write_chunk(stream, "IEND", "");
+  });
+}
+
+}  // namespace delray
