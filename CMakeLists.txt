@@ -20,6 +20,10 @@ include(cmake/modules.cmake)
 add_subdirectory(renderer/core)
 add_subdirectory(renderer/image)
 
+add_subdirectory(denoise/grid)
+add_subdirectory(denoise/poisson)
+add_subdirectory(denoise/reconstruct)
+
 add_subdirectory(renderer/shading)
 add_subdirectory(renderer/scene)
 

@@ -1,1 +1,1 @@
-delray_module(pipeline USES scene)
+delray_module(pipeline USES reconstruct scene)

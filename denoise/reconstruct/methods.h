@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "grid/buffers.h"
+#include "reconstruct/prepare.h"
+#include "reconstruct/reconstruct.h"
+
+namespace delray {
+
+struct Setting {
+  const char* key;
+  std::string help;  // the values that it takes, and what it does
+  // Throws UsageError, whose message says what the value must be.
+  std::function<void(Reconstruction&, std::string_view value)> apply;
+};
+
+struct Method {
+  const char* name;
+  const char* help;
+  Needs needs;
+  std::vector<Setting> settings;
+  Grid (*run)(const Buffers&, const Reconstruction&, const Inspect&);
+};
+
+const std::vector<Method>& methods();
+// Throws UsageError.
+const Method& find_method(std::string_view name);
+
+}  // namespace delray

@@ -1,0 +1,37 @@
+#pragma once
+
+// From a frame's raw layers to its final image.
+
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+#include "image/frame.h"
+
+namespace delray {
+
+struct Reconstruction {
+  std::string method = "none";
+  // The method and the settings that were given, in the form that parse_reconstruction reads.
+  std::string spec = "none";
+
+  float alpha = 0.2f;
+  bool intermediates = false;
+};
+
+// Reads "METHOD" or "METHOD:KEY=VALUE,KEY=VALUE". Throws UsageError.
+Reconstruction parse_reconstruction(std::string_view spec);
+// As if ",KEY=VALUE" had ended the spec.
+void change_setting(Reconstruction& reconstruction, std::string_view key, std::string_view value);
+
+bool needs_gradients(const Reconstruction& reconstruction);
+// The methods and their settings, one to a line.
+std::string reconstruction_help();
+// The best method for a frame that has gradients.
+std::string default_reconstruction();
+
+// Sets frame.color and frame.settings["reconstruct"], and replaces the extra layers named
+// "stage_*". The raw layers stay as they are. Throws Error if the method needs one that is absent.
+void reconstruct(Frame& frame, const Reconstruction& reconstruction, const Notify& notify);
+
+}  // namespace delray
