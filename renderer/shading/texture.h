@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "core/vector.h"
 
@@ -8,7 +10,15 @@ namespace delray {
 
 enum class TextureKind { constant, checker, bitmap };
 
-struct Bitmap;
+// Interleaved texels, top row first. Eight-bit images stay bytes, which keeps them in the cache.
+struct Bitmap {
+  int width = 0, height = 0;
+  int channels = 0;  // 1 or 3
+  std::vector<uint8_t> bytes;
+  std::vector<float> decoded;  // the value of each of the 256 bytes
+  std::vector<float> floats;   // when there are no bytes
+  Vec3f mean{};
+};
 
 struct Texture {
   TextureKind kind = TextureKind::constant;
@@ -17,7 +27,7 @@ struct Texture {
   int checks_u = 1, checks_v = 1;
   std::shared_ptr<const Bitmap> bitmap;
   bool interpolate = true;
-  bool clamp = false;
+  bool clamp_u = false, clamp_v = false;  // or else it repeats
 };
 
 // v points up. A scalar texture has the same value in each channel.

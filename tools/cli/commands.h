@@ -10,6 +10,8 @@ namespace delray {
 // work returns the exit status, and runs with the threads that --threads asks for.
 using Work = std::function<int()>;
 
+Work declare_check(CLI::App& app);
+
 // A line for the user, on standard error.
 void print_message(const std::string& message);
 

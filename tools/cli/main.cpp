@@ -17,7 +17,11 @@ struct Command {
   Work (*declare)(CLI::App& app);
 };
 
-std::vector<Command> commands() { return {}; }
+std::vector<Command> commands() {
+  return {
+      {"check", "Report all problems in a scene, or summarise it", declare_check},
+  };
+}
 
 int run(int argc, char** argv) {
   CLI::App app("A gradient-domain path tracer with its denoiser built in", "delray");

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/error.h"
+#include "scene/json.h"
+#include "scene/limits.h"
+
+namespace delray {
+
+// Gathers a scene's problems, so that the user sees all of them at once. Readers carry on past a
+// problem with a stand-in value.
+class Report {
+ public:
+  explicit Report(Notify notify) : notify_(std::move(notify)) {}
+
+  void problem(std::string message, bool from_override = false);
+  // Passed on once, however often it is made.
+  void note(const std::string& message);
+  bool clean() const { return problems_.empty(); }
+  void throw_problems() const;
+
+  // Set while reading parts that nothing uses, where only mistakes of form count.
+  bool unused_part = false;
+
+ private:
+  Notify notify_;
+  std::vector<std::string> problems_;
+  std::set<std::string> said_;
+  bool only_overrides_ = true;
+};
+
+// A file's JSON. Paths in it resolve beside the file.
+struct Document {
+  std::filesystem::path file;
+  Json root;
+};
+
+struct Range {
+  double low = -limits::kMagnitude, high = limits::kMagnitude;
+};
+inline constexpr Range kNonNegative{0};
+inline constexpr Range kPositive{1 / limits::kMagnitude};
+
+// "; did you mean ..." for the candidate nearest to `word`, or else a list of the candidates.
+std::string suggestion(std::string_view word, std::span<const std::string_view> candidates);
+
+// A place in a document, which may be empty. Typed reads return `fallback` where it is empty, and
+// also where it is wrong, which they report.
+class Value {
+ public:
+  Value() = default;
+  Value(const Document& document, Report& report)
+      : json_(&document.root), document_(&document), report_(&report) {}
+
+  explicit operator bool() const { return json_ != nullptr; }
+  bool is(Json::Kind kind) const { return json_ != nullptr && json_->kind == kind; }
+  const Json& json() const { return *json_; }
+  // Such as "primitives[3].bsdf".
+  const std::string& path() const { return path_; }
+
+  bool flag(bool fallback) const;
+  double number(double fallback, Range range = {}) const;
+  int64_t integer(int64_t fallback, Range range) const;
+  std::string text(const std::string& fallback = {}) const;
+  // Three numbers, or one for all three.
+  Vec3d vector(Vec3d fallback, Range range = {}) const;
+  Vec3f color(float fallback, Range range = kNonNegative) const;
+  // The position of its text in `names`. Names in `lacking` are features that delray refuses.
+  std::optional<size_t> choice(std::span<const std::string_view> names,
+                               std::initializer_list<std::string_view> lacking = {}) const;
+  // An existing file.
+  std::optional<std::filesystem::path> file() const;
+  std::vector<Value> items() const;
+  std::vector<Value> members() const;
+  Value member(std::string_view key) const;
+
+  void fail(const std::string& message) const;
+  void expected(std::string_view what) const;
+  // For a feature that would change the picture, and that delray lacks.
+  void refuse(const std::string& feature) const;
+  void note(const std::string& message) const;
+
+ private:
+  Value child(const Json* json, std::string path) const;
+  std::string located(const std::string& message) const;
+
+  const Json* json_ = nullptr;
+  const Document* document_ = nullptr;
+  Report* report_ = nullptr;
+  std::string path_;
+};
+
+// An object's keys. Those that no reader has asked for by finish() are reported as unknown.
+class Fields {
+ public:
+  using Keys = std::initializer_list<std::string_view>;
+
+  explicit Fields(Value object);
+
+  const Value& self() const { return object_; }
+  Value operator[](std::string_view key);
+  Value required(std::string_view key);
+
+  // Keys that tell Tungsten how to work, and don't change the picture.
+  void accept(Keys keys);
+  void accept_flags(Keys keys);
+  void accept_numbers(Keys keys);
+
+  void finish() const;
+
+ private:
+  Value object_;
+  std::vector<std::string_view> asked_;
+};
+
+}  // namespace delray

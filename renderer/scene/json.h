@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/vector.h"
+
+namespace delray {
+
+// A JSON value that remembers where it was typed. Objects keep their order, and repeated keys.
+struct Json {
+  enum class Kind : uint8_t { null, boolean, number, string, array, object };
+  static constexpr int kGenerated = 0, kFromOverride = -1;
+
+  Kind kind = Kind::null;
+  bool flag = false;
+  int line = kGenerated;
+  double number = 0;
+  std::string text;
+  std::string key;  // its name in the object that holds it
+  std::vector<Json> items;
+
+  Json() = default;
+  Json(bool value) : kind(Kind::boolean), flag(value) {}
+  Json(double value) : kind(Kind::number), number(value) {}
+  Json(int value) : Json(double(value)) {}
+  Json(std::string value) : kind(Kind::string), text(std::move(value)) {}
+  Json(const char* value) : Json(std::string(value)) {}
+  Json(Vec3d value) : kind(Kind::array), items{value.x, value.y, value.z} {}
+  static Json array(std::vector<Json> items = {});
+  static Json object(std::initializer_list<std::pair<const char*, Json>> members = {});
+
+  const Json* find(std::string_view name) const;
+  Json* find(std::string_view name) { return const_cast<Json*>(std::as_const(*this).find(name)); }
+  // Replaces the member of that name, or adds it.
+  Json& set(std::string_view name, Json value);
+};
+
+// Takes comments and a byte-order mark. `source` names the text in errors.
+Json parse_json(std::string_view text, const std::string& source);
+
+// Indented, for people to edit.
+std::string format_json(const Json& json);
+
+// Equal for equal values, whatever their layout and the order of their keys.
+std::string canonical_json(const Json& json);
+
+}  // namespace delray

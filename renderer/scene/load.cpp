@@ -1,0 +1,73 @@
+#include "scene/load.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "scene/overrides.h"
+#include "scene/paths.h"
+#include "scene/read_primitives.h"
+#include "scene/read_texture.h"
+
+namespace delray {
+namespace {
+
+namespace fs = std::filesystem;
+
+Json read_description(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_regular_file(path, error) && fs::file_size(path) > limits::kSceneFileBytes) {
+    throw Error("{}: over the limit of {} MB for a scene file", path.string(),
+                limits::kSceneFileBytes >> 20);
+  }
+  Json root = parse_json(read_file(path), path.string());
+  if (root.kind != Json::Kind::object) {
+    throw Error("{}:{}: expected a scene, which is an object in braces", path.string(), root.line);
+  }
+  return root;
+}
+
+// The format lights a scene that has no light of its own.
+void add_light_if_none(const Value& root, Scene& scene) {
+  const auto emits = [&](const auto& shape) {
+    return scene.surfaces[shape.surface].emission != kNone;
+  };
+  if (!scene.points.empty() || !scene.skies.empty() || !scene.suns.empty() ||
+      std::ranges::any_of(scene.spheres, emits) || std::ranges::any_of(scene.disks, emits) ||
+      std::ranges::any_of(scene.triangles, emits)) {
+    return;
+  }
+  root.note("the scene has no light, so a white sky lights it");
+  const int white = add_texture(scene, constant_texture({1, 1, 1}));
+  scene.skies.push_back({white, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+}
+
+}  // namespace
+
+Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides,
+                 const Notify& notify) {
+  Document document{path, read_description(path)};
+  for (const std::string& assignment : overrides) apply_override(document.root, assignment);
+
+  Scene scene;
+  Report report(notify);
+  Assets assets;
+  Fields root{Value(document, report)};
+  root.accept({"$schema", "name"});
+  MaterialReader materials(root, scene, assets);
+  const Pivots pivots = find_pivots(root["primitives"]);
+  const Vec3d camera = read_camera(root["camera"], pivots, materials, scene);
+  read_primitives(root["primitives"], pivots, camera, materials, assets, scene);
+  materials.check_unused(report);
+  scene.paths = read_integrator(root["integrator"]);
+  read_renderer(root["renderer"], scene.defaults);
+  root.finish();
+  report.throw_problems();
+  add_light_if_none(root.self(), scene);
+
+  std::erase_if(document.root.items, [](const Json& part) { return part.key == "renderer"; });
+  assets.absorb(canonical_json(document.root));
+  scene.hash = assets.hash();
+  return scene;
+}
+
+}  // namespace delray

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace delray {
+
+// A mesh file's contents, in its own coordinates. Every index is valid and every number finite.
+struct Mesh {
+  struct Vertex {
+    Vec3d position;  // scans come in map coordinates, which floats can't hold
+    Vec3f normal;    // of any length; zero where there is none
+    Vec2f uv;
+  };
+
+  std::vector<Vertex> vertices;
+  std::vector<Triangle> triangles;  // `surface` numbers the file's materials
+  bool has_normals = false;
+
+  // OBJ only. Names are in order of first use; that of faces with no material is empty.
+  std::vector<std::string> material_names;
+  std::vector<std::string> material_libraries;
+
+  std::vector<std::string> notes;  // for the user
+};
+
+// `source` names the file in errors.
+Mesh parse_wo3(std::string_view bytes, const std::string& source);
+Mesh parse_obj(std::string_view text, const std::string& source);
+
+// New normals that are smooth across all edges but creases of over 27 degrees.
+Mesh with_computed_normals(const Mesh& mesh);
+
+// Appends triangles, as positions in `corners`, that cover the polygon and keep its winding.
+void triangulate(std::span<const Vec3d> corners, std::vector<std::array<int, 3>>& triangles);
+
+}  // namespace delray

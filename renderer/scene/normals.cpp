@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "scene/mesh.h"
+#include "scene/transform.h"
+
+namespace delray {
+namespace {
+
+struct Corner {
+  int32_t vertex, triangle, which;
+};
+
+// Bounds the work at a point where thousands of faces meet.
+constexpr ptrdiff_t kMostNeighbours = 256;
+
+// Gives each of the corners at one point the area-weighted normal of the faces there that are
+// within the crease angle of its own.
+void smooth_point(const Mesh& mesh, std::span<const Corner> corners,
+                  const std::vector<Vec3d>& areas, Mesh& result) {
+  const double cos_crease = std::cos(radians(27));
+  const ptrdiff_t count = std::ssize(corners);
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    const Vec3d own = unit_or_zero(areas[corners[i].triangle]);
+    Vec3d sum{};
+    const ptrdiff_t end = std::min(count, i + kMostNeighbours);
+    for (ptrdiff_t j = std::max<ptrdiff_t>(0, i - kMostNeighbours); j < end; ++j) {
+      const Vec3d& area = areas[corners[j].triangle];
+      if (dot(own, area) >= cos_crease * length(area)) sum += area;
+    }
+    Mesh::Vertex vertex = mesh.vertices[corners[i].vertex];
+    vertex.normal = Vec3f::from(unit_or_zero(sum));
+    const bool repeats = i > 0 && corners[i - 1].vertex == corners[i].vertex &&
+                         length(result.vertices.back().normal - vertex.normal) == 0;
+    if (!repeats) result.vertices.push_back(vertex);
+    result.triangles[corners[i].triangle].vertices[corners[i].which] = result.vertices.size() - 1;
+  }
+}
+
+}  // namespace
+
+Mesh with_computed_normals(const Mesh& mesh) {
+  std::vector<Corner> corners;
+  std::vector<Vec3d> areas;
+  corners.reserve(3 * mesh.triangles.size());
+  areas.reserve(mesh.triangles.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto at = [&](int which) { return mesh.vertices[triangle.vertices[which]].position; };
+    for (int which = 0; which < 3; ++which) {
+      corners.push_back({triangle.vertices[which], int32_t(areas.size()), which});
+    }
+    areas.push_back(cross(at(1) - at(0), at(2) - at(0)));
+  }
+  // By position rather than by index, so that seams in the uv map don't show.
+  const auto point = [&](const Corner& corner) {
+    const Vec3d& p = mesh.vertices[corner.vertex].position;
+    return std::tuple(p.x, p.y, p.z);
+  };
+  std::ranges::stable_sort(
+      corners, {}, [&](const Corner& corner) { return std::pair(point(corner), corner.vertex); });
+
+  Mesh result = mesh;
+  result.vertices.clear();
+  result.has_normals = true;
+  for (auto begin = corners.begin(); begin != corners.end();) {
+    const auto end = std::find_if(begin, corners.end(),
+                                  [&](const Corner& c) { return point(c) != point(*begin); });
+    smooth_point(mesh, {begin, end}, areas, result);
+    begin = end;
+  }
+  return result;
+}
+
+}  // namespace delray

@@ -1,0 +1,280 @@
+#include <algorithm>
+#include <cmath>
+#include <istream>
+#include <map>
+
+#include "core/error.h"
+#include "scene/limits.h"
+#include "scene/mesh.h"
+#include "scene/transform.h"
+#include "scene/wavefront.h"
+
+namespace delray {
+namespace {
+
+// Indices from 0, or kNone.
+struct Corner {
+  int32_t position, uv, normal;
+};
+
+struct Face {
+  int32_t corner_count, material;
+  int32_t group;  // for smoothing; 0 is none
+};
+
+// Numbers the distinct corners. Those of one position are chained, newest first.
+class CornerTable {
+ public:
+  explicit CornerTable(size_t positions) : newest_(positions, kNone) {}
+
+  int32_t number(Corner corner) {
+    int32_t& newest = newest_[corner.position];
+    int32_t at = newest;
+    for (int step = 0; at != kNone && step < kLongestSearch; at = entries_[at].older, ++step) {
+      if (entries_[at].uv == corner.uv && entries_[at].normal == corner.normal) return at;
+    }
+    entries_.push_back({corner.uv, corner.normal, newest});
+    return newest = int32_t(entries_.size() - 1);
+  }
+
+ private:
+  // At the tip of a cone a repeated vertex costs less than a long search.
+  static constexpr int kLongestSearch = 64;
+  struct Entry {
+    int32_t uv, normal, older;
+  };
+
+  std::vector<int32_t> newest_;
+  std::vector<Entry> entries_;
+};
+
+// Hands tinyobjloader the geometry, one checked statement at a time, and takes the results back
+// as written, since its own indexing, triangulation and names can't be trusted.
+class ObjReader : std::streambuf {
+ public:
+  ObjReader(std::string_view text, const std::string& source)
+      : statements_(text, source), source_(source) {}
+
+  Mesh read() {
+    tinyobj::callback_t callback;
+    callback.vertex_cb = [](void* self, double x, double y, double z, double) {
+      static_cast<ObjReader*>(self)->positions_.push_back({x, y, z});
+    };
+    callback.normal_cb = [](void* self, double x, double y, double z) {
+      static_cast<ObjReader*>(self)->normals_.push_back(Vec3f::from(unit_or_zero({x, y, z})));
+    };
+    callback.texcoord_cb = [](void* self, double u, double v, double) {
+      const auto bounded = [](double x) { return std::abs(x) < limits::kMagnitude ? float(x) : 0; };
+      static_cast<ObjReader*>(self)->uvs_.push_back({bounded(u), bounded(v)});
+    };
+    callback.index_cb = [](void* self, tinyobj::index_t* indices, int count) {
+      static_cast<ObjReader*>(self)->add_face({indices, size_t(count)});
+    };
+    std::istream stream(this);
+    stream.exceptions(std::ios::badbit);
+    tinyobj::LoadObjWithCallback(stream, callback, this);
+
+    check(highest_position_, positions_.size(), "vertex");
+    check(highest_uv_, uvs_.size(), "texture coordinate");
+    check(highest_normal_, normals_.size(), "normal");
+    fill_in_normals();
+    make_triangles();
+    return std::move(mesh_);
+  }
+
+ private:
+  // A face may come before its vertices, so indices are checked at the end.
+  struct Highest {
+    int32_t index = kNone;
+    int64_t line = 0;
+  };
+
+  int_type underflow() override {
+    while (statements_.next()) {
+      if (!check_geometry()) continue;
+      line_.assign(statements_.keyword()).append(1, ' ').append(statements_.rest()).push_back('\n');
+      setg(line_.data(), line_.data(), line_.data() + line_.size());
+      return line_.front();
+    }
+    return traits_type::eof();
+  }
+
+  // Acts on the statement itself, and returns false, unless it is geometry.
+  bool check_geometry() {
+    const std::string_view keyword = statements_.keyword();
+    std::string_view rest = statements_.rest();
+    if (keyword == "v") {
+      for (int axis = 0; axis < 3; ++axis) {
+        if (!is_number(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
+      }
+    } else if (keyword == "vt" || keyword == "vn") {
+      // Exporters write "nan" for the normals of degenerate faces; those read as zero.
+      if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
+      if (rest.empty()) statements_.fail("the numbers are missing");
+    } else if (keyword == "f") {
+      check_indices(rest);
+    } else {
+      read_setting(keyword, rest);
+      return false;
+    }
+    if (std::max({positions_.size(), uvs_.size(), normals_.size(), corners_.size() / 3}) >=
+        limits::kMeshElements) {
+      statements_.fail(fmt::format("over the limit of {} elements", limits::kMeshElements));
+    }
+    return true;
+  }
+
+  void check_indices(std::string_view text) const {
+    int digits = 0;
+    for (const char c : text) {
+      digits = c >= '0' && c <= '9' ? digits + 1 : 0;
+      if (digits > 9) statements_.fail("an index is too large");
+      if (digits == 0 && std::string_view(" /-\t+").find(c) == std::string_view::npos) {
+        statements_.fail("a face's corners must be whole numbers, such as 7 or 7/2/3");
+      }
+    }
+  }
+
+  void read_setting(std::string_view keyword, std::string_view rest) {
+    if (keyword == "usemtl") {
+      material_name_ = rest;
+      material_ = kNone;
+    } else if (keyword == "mtllib" && !rest.empty()) {
+      mesh_.material_libraries.emplace_back(rest);
+    } else if (keyword == "s") {
+      const bool off = rest == "off" || rest == "0" || rest.empty();
+      group_ = off ? 0 : groups_.emplace(rest, groups_.size() + 1).first->second;
+    } else if (keyword == "surf") {
+      statements_.fail("free-form surfaces are not supported; export the model as polygons");
+    } else if (keyword == "l" || keyword == "p" || keyword == "curv") {
+      note("its lines and points have no surface, and are left out");
+    }
+  }
+
+  void note(const std::string& text) {
+    if (std::ranges::count(mesh_.notes, text) == 0) mesh_.notes.push_back(text);
+  }
+
+  int32_t resolve(int written, size_t count, Highest& highest) const {
+    const int32_t index = written < 0 ? int32_t(count) + written : written - 1;
+    if (written < 0 && index < 0) {
+      statements_.fail(fmt::format("index {} reaches back past the start of the file", written));
+    }
+    if (index > highest.index) highest = {index, statements_.line()};
+    return index;
+  }
+
+  void check(Highest highest, size_t count, const char* what) const {
+    if (highest.index < int64_t(count)) return;
+    throw Error("{}:{}: a face uses {} {}, but the file has {}", source_, highest.line, what,
+                highest.index + 1, count);
+  }
+
+  void add_face(std::span<const tinyobj::index_t> indices) {
+    if (indices.size() < 3) return note("faces with fewer than three corners are left out");
+    if (indices.size() > limits::kFaceCorners) {
+      statements_.fail(fmt::format("a face is over the limit of {} corners", limits::kFaceCorners));
+    }
+    for (const tinyobj::index_t& index : indices) {
+      if (index.vertex_index == 0) statements_.fail("vertices are numbered from 1, not 0");
+      corners_.push_back({resolve(index.vertex_index, positions_.size(), highest_position_),
+                          resolve(index.texcoord_index, uvs_.size(), highest_uv_),
+                          resolve(index.normal_index, normals_.size(), highest_normal_)});
+    }
+    if (material_ == kNone) {
+      const auto [entry, is_new] = materials_.emplace(material_name_, materials_.size());
+      if (is_new) mesh_.material_names.push_back(material_name_);
+      material_ = entry->second;
+    }
+    faces_.push_back({int32_t(indices.size()), material_, group_});
+  }
+
+  template <class Visit>
+  void for_each_face(Visit visit) {
+    Corner* first = corners_.data();
+    for (const Face& face : faces_) {
+      visit(face, std::span(first, face.corner_count));
+      first += face.corner_count;
+    }
+  }
+
+  // A face without a full set of normals takes those of its smoothing group, or else is flat.
+  void fill_in_normals() {
+    const size_t given = normals_.size();
+    CornerTable table(positions_.size());
+    std::vector<Vec3d> sums;
+    for_each_face([&](const Face& face, std::span<Corner> corners) {
+      const bool complete = std::ranges::all_of(corners, [&](Corner corner) {
+        if (corner.normal == kNone) return false;
+        if (length(normals_[corner.normal]) > 0) return true;
+        note("some of its normals are zero; their faces' own are used");
+        return false;
+      });
+      mesh_.has_normals |= complete || face.group != 0;
+      if (complete) return;
+      for (Corner& corner : corners) corner.normal = kNone;
+      if (face.group == 0) return;
+      const auto at = [&](size_t i) { return positions_[corners[i].position]; };
+      Vec3d area{};
+      for (size_t i = 2; i < corners.size(); ++i) area += cross(at(i - 1) - at(0), at(i) - at(0));
+      for (Corner& corner : corners) {
+        const size_t number = table.number({corner.position, kNone, face.group});
+        if (number == sums.size()) sums.push_back({});
+        sums[number] += area;
+        corner.normal = int32_t(given + number);
+      }
+    });
+    for (const Vec3d& sum : sums) normals_.push_back(Vec3f::from(unit_or_zero(sum)));
+  }
+
+  void make_triangles() {
+    CornerTable table(positions_.size());
+    std::vector<Vec3d> outline;
+    std::vector<int32_t> vertices;
+    std::vector<std::array<int, 3>> parts;
+    mesh_.vertices.reserve(positions_.size());
+    mesh_.triangles.reserve(corners_.size() - 2 * faces_.size());
+    for_each_face([&](const Face& face, std::span<const Corner> corners) {
+      outline.clear();
+      vertices.clear();
+      parts.clear();
+      for (const Corner& corner : corners) {
+        outline.push_back(positions_[corner.position]);
+        vertices.push_back(table.number(corner));
+        if (vertices.back() < std::ssize(mesh_.vertices)) continue;
+        mesh_.vertices.push_back({outline.back(),
+                                  corner.normal == kNone ? Vec3f{} : normals_[corner.normal],
+                                  corner.uv == kNone ? Vec2f{} : uvs_[corner.uv]});
+      }
+      triangulate(outline, parts);
+      for (const auto& [a, b, c] : parts) {
+        mesh_.triangles.push_back({{vertices[a], vertices[b], vertices[c]}, face.material});
+      }
+    });
+  }
+
+  Statements statements_;
+  const std::string& source_;
+  std::string line_;
+
+  std::vector<Vec3d> positions_;
+  std::vector<Vec3f> normals_;
+  std::vector<Vec2f> uvs_;
+  std::vector<Corner> corners_;
+  std::vector<Face> faces_;
+  Highest highest_position_, highest_uv_, highest_normal_;
+
+  std::map<std::string, int32_t> materials_, groups_;
+  std::string material_name_;
+  int32_t material_ = kNone, group_ = 0;
+
+  Mesh mesh_;
+};
+
+}  // namespace
+
+Mesh parse_obj(std::string_view text, const std::string& source) {
+  return ObjReader(text, source).read();
+}
+
+}  // namespace delray

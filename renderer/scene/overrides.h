@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "scene/json.h"
+
+namespace delray {
+
+// Applies "PATH=VALUE". PATH is keys joined by dots; a list's item goes by its number or its
+// "name". VALUE is JSON, or else plain text.
+void apply_override(Json& root, const std::string& assignment);
+
+}  // namespace delray

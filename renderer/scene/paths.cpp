@@ -1,0 +1,56 @@
+#include "scene/paths.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace delray {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The one entry of `folder` that differs from `name` in letter case at most.
+std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
+  std::error_code error;
+  if (fs::exists(folder / name, error)) return folder / name;
+  std::optional<fs::path> found;
+  const std::string wanted = lower_case(name.string());
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+    if (lower_case(entry.path().filename().string()) != wanted) continue;
+    if (found) return {};
+    found = folder / entry.path().filename();
+  }
+  return found;
+}
+
+std::optional<fs::path> follow(const fs::path& folder, const fs::path& name) {
+  std::optional<fs::path> path = folder;
+  for (const fs::path& part : name) {
+    path = find_entry(*path, part);
+    if (!path) return {};
+  }
+  std::error_code error;
+  return fs::is_regular_file(*path, error) ? path : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_file(const fs::path& folder, std::string name) {
+  std::error_code error;
+  if (fs::is_regular_file(folder / name, error)) return folder / name;
+  std::ranges::replace(name, '\\', '/');
+  const fs::path path(name);
+  if (auto found = follow(folder, path)) return found;
+  const bool has_drive = name.size() > 2 && name[1] == ':' && name[2] == '/';
+  if (!has_drive && !path.is_absolute()) return {};
+  if (auto found = follow(folder, path.parent_path().filename() / path.filename())) return found;
+  return follow(folder, path.filename());
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+}  // namespace delray

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace delray {
+
+// The regular file that `name` means in a file that lies in `folder`. Names written on Windows or
+// macOS may have backslashes, the wrong letter case, or a folder that only their author had.
+std::optional<std::filesystem::path> find_file(const std::filesystem::path& folder,
+                                               std::string name);
+
+std::string lower_case(std::string text);
+
+// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace delray

@@ -1,0 +1,135 @@
+#include "scene/placement.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/threads.h"
+
+namespace delray {
+namespace {
+
+// Where a placement's parts go in the scene, and how they fared.
+struct Slot {
+  size_t first_vertex = 0, first_triangle = 0;
+  size_t triangles_kept = 0;
+  bool in_range = true;
+};
+
+void place_vertices(const Placement& placement, Slot& slot, Scene& scene) {
+  const Transform for_normals = placement.transform.for_normals();
+  MeshVertex<float>* out = scene.vertices.data() + slot.first_vertex;
+  for (const Mesh::Vertex& vertex : placement.mesh->vertices) {
+    const Vec3d position = placement.transform.point(vertex.position);
+    Vec3d normal{};
+    if (placement.smooth) normal = unit_or_zero(for_normals.vector(Vec3d::from(vertex.normal)));
+    slot.in_range &= is_in_range(position);
+    if (!slot.in_range) return;
+    *out++ = {Vec3f::from(position), Vec3f::from(normal), vertex.uv};
+  }
+}
+
+void place_triangles(Placement& placement, Slot& slot, Scene& scene) {
+  const int last_material = int(placement.surfaces.size()) - 1;
+  double twice_area = 0;
+  Triangle* const first = scene.triangles.data() + slot.first_triangle;
+  Triangle* out = first;
+  for (Triangle triangle : placement.mesh->triangles) {
+    for (int32_t& vertex : triangle.vertices) vertex += int32_t(slot.first_vertex);
+    if (placement.reverse) std::swap(triangle.vertices[1], triangle.vertices[2]);
+    const auto at = [&](int i) {
+      return Vec3d::from(scene.vertices[triangle.vertices[i]].position);
+    };
+    const double size = length(cross(at(1) - at(0), at(2) - at(0)));
+    if (size == 0) continue;
+    twice_area += size;
+    triangle.surface = placement.surfaces[std::clamp(triangle.surface, 0, last_material)];
+    *out++ = triangle;
+  }
+  placement.area = twice_area / 2;
+  slot.triangles_kept = out - first;
+}
+
+// A small scene file can use a large mesh any number of times.
+bool fits(const Placement& last, size_t vertices, size_t triangles) {
+  if (std::max(vertices, triangles) > limits::kMeshElements) {
+    last.primitive.fail(fmt::format("the scene is over the limit of {} vertices or triangles",
+                                    limits::kMeshElements));
+    return false;
+  }
+  const double needed = vertices * sizeof(MeshVertex<float>) + triangles * sizeof(Triangle);
+  static const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  if (needed <= memory) return true;
+  last.primitive.fail(fmt::format(
+      "the meshes so far need more than this machine's {:.1f} GB of memory", memory / 1e9));
+  return false;
+}
+
+// The square about `center` with edges `u` and `v`, facing along their cross product or against it.
+void add_square(Mesh& mesh, Vec3d center, Vec3d u, Vec3d v, bool against) {
+  const auto first = int32_t(mesh.vertices.size());
+  for (const Vec2f uv : {Vec2f{0, 0}, Vec2f{1, 0}, Vec2f{1, 1}, Vec2f{0, 1}}) {
+    mesh.vertices.push_back({center + u * (uv.x - 0.5) + v * (uv.y - 0.5), {}, uv});
+  }
+  const int32_t second = first + (against ? 3 : 1), fourth = first + (against ? 1 : 3);
+  mesh.triangles.push_back({{first, second, first + 2}, 0});
+  mesh.triangles.push_back({{first, first + 2, fourth}, 0});
+}
+
+}  // namespace
+
+void place_meshes(std::vector<Placement>& placements, Scene& scene) {
+  std::vector<Slot> slots;
+  size_t vertices = 0, triangles = 0;
+  for (const Placement& placement : placements) {
+    slots.push_back({vertices, triangles});
+    vertices += placement.mesh->vertices.size();
+    triangles += placement.mesh->triangles.size();
+    if (!fits(placement, vertices, triangles)) return;
+  }
+  scene.vertices.resize(vertices);
+  scene.triangles.resize(triangles);
+  parallel_for(int(placements.size()), [&](int i) {
+    place_vertices(placements[i], slots[i], scene);
+    if (slots[i].in_range) place_triangles(placements[i], slots[i], scene);
+  });
+
+  auto end = scene.triangles.begin();
+  for (size_t i = 0; i < slots.size(); ++i) {
+    const Value& primitive = placements[i].primitive;
+    if (!slots[i].in_range) {
+      primitive.fail(fmt::format("it lies over {:g} from the camera", limits::kMagnitude));
+    } else if (slots[i].triangles_kept == 0 && !placements[i].mesh->triangles.empty()) {
+      primitive.note("it has no area, and is left out");
+    }
+    const auto first = scene.triangles.begin() + ptrdiff_t(slots[i].first_triangle);
+    const auto last = first + ptrdiff_t(slots[i].triangles_kept);
+    end = end == first ? last : std::copy(first, last, end);
+  }
+  scene.triangles.erase(end, scene.triangles.end());
+}
+
+std::shared_ptr<const Mesh> unit_quad() {
+  auto mesh = std::make_shared<Mesh>();
+  add_square(*mesh, {}, {1, 0, 0}, {0, 0, 1}, true);
+  return mesh;
+}
+
+std::shared_ptr<const Mesh> unit_cube() {
+  constexpr Vec3d kAxes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  auto mesh = std::make_shared<Mesh>();
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const double side : {-0.5, 0.5}) {
+      add_square(*mesh, kAxes[axis] * side, kAxes[(axis + 1) % 3], kAxes[(axis + 2) % 3], side < 0);
+    }
+  }
+  return mesh;
+}
+
+bool is_in_range(Vec3d point) {
+  return std::abs(point.x) <= limits::kMagnitude && std::abs(point.y) <= limits::kMagnitude &&
+         std::abs(point.z) <= limits::kMagnitude;
+}
+
+}  // namespace delray

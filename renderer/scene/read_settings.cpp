@@ -1,0 +1,198 @@
+#include "scene/read_settings.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace delray {
+namespace {
+
+using Kind = Json::Kind;
+
+void read_resolution(const Value& value, Camera& camera) {
+  constexpr Range kSide{1, limits::kResolution};
+  if (value.is(Kind::number)) {
+    camera.width = camera.height = int(value.integer(1, kSide));
+  } else if (value.is(Kind::array) && value.json().items.size() == 2) {
+    camera.width = int(value.items()[0].integer(1, kSide));
+    camera.height = int(value.items()[1].integer(1, kSide));
+  } else {
+    value.expected("[width, height]");
+  }
+  if (int64_t(camera.width) * camera.height > limits::kPixels) {
+    value.fail(fmt::format("over the limit of {} pixels", limits::kPixels));
+  }
+}
+
+// Returns the transform's scale, which the lens's sizes are measured in.
+double orient(const Value& value, const Transform& t, Camera& camera) {
+  const double scale = length(t.z);
+  const Transform rigid = t.rigid();
+  const double error = length(t.x - rigid.x * scale) + length(t.y - rigid.y * scale);
+  if (!(error < 0.01 * scale)) value.refuse("a camera that is stretched, sheared or of scale 0");
+  // The camera looks along its z axis with y up, which puts x on the left.
+  camera.right = Vec3f::from(-rigid.x);
+  camera.up = Vec3f::from(rigid.y);
+  camera.forward = Vec3f::from(rigid.z);
+  return scale;
+}
+
+void read_aperture(const Value& value, Camera& camera) {
+  if (!value) return;
+  if (!value.is(Kind::object)) return value.refuse("an aperture other than a disk or blade");
+  constexpr std::string_view kTypes[] = {"disk", "blade"};
+  Fields fields(value);
+  const auto type = fields.required("type").choice(kTypes, {"bitmap", "constant", "checker"});
+  if (!type) return;
+  if (kTypes[*type] == "blade") {
+    camera.aperture_blades = int(fields["blades"].integer(6, {3, 1024}));
+    camera.blade_angle = float(fields["angle"].number(std::numbers::pi / 12, {-1e4, 1e4}));
+  }
+  fields.accept({"name", "value"});
+  fields.finish();
+}
+
+void read_lens(Fields& fields, const Pivots& pivots, Vec3d position, double scale, Camera& camera) {
+  double focus = fields["focus_distance"].number(1, kPositive);
+  if (const Transform* pivot = find_pivot(pivots, fields["focus_pivot"])) {
+    focus = length(pivot->position - position);
+    if (focus == 0) fields["focus_pivot"].fail("it is at the camera's own position");
+  }
+  camera.focus_distance = float(focus * scale);
+  camera.aperture_radius = float(fields["aperture_size"].number(0.001, kNonNegative) * scale);
+  camera.cat_eye = float(fields["cateye"].number(0, kNonNegative) * scale);
+  read_aperture(fields["aperture"], camera);
+}
+
+// "method:key=value,key=value", from that text or from an object.
+std::string read_method(const Value& value) {
+  if (!value.is(Kind::object)) return value.text();
+  std::string text = Fields(value).required("method").text();
+  char separator = ':';
+  for (const Value& member : value.members()) {
+    const Json& json = member.json();
+    if (json.key == "method") continue;
+    if (member.is(Kind::array) || member.is(Kind::object)) member.expected("a single value");
+    text += std::exchange(separator, ',') + json.key + '=' +
+            (member.is(Kind::string) ? json.text : canonical_json(json));
+  }
+  return text;
+}
+
+// Without its folder, so that a scene can't write outside the working directory.
+void read_output(const Value& value, std::vector<std::string>& outputs) {
+  const std::string path = value.text();
+  if (path.empty()) return;
+  const std::string name = path.substr(path.find_last_of("/\\") + 1);
+  if (name.empty() || name == "." || name == ".." || name.find('\0') != std::string::npos) {
+    return value.expected("a file's name");
+  }
+  if (name != path) value.note("a scene can't choose the folder, so the name used is " + name);
+  if (outputs.empty() || outputs.back() != name) outputs.push_back(name);
+}
+
+}  // namespace
+
+Pivots find_pivots(const Value& primitives) {
+  Pivots pivots;
+  for (const Value& primitive : primitives.items()) {
+    const Value name = primitive.member("name");
+    if (name) pivots.emplace(name.text(), read_transform(primitive.member("transform")));
+  }
+  return pivots;
+}
+
+const Transform* find_pivot(const Pivots& pivots, const Value& name) {
+  const std::string text = name.text();
+  if (text.empty()) return nullptr;
+  if (const auto found = pivots.find(text); found != pivots.end()) return &found->second;
+  std::vector<std::string_view> names;
+  for (const auto& pivot : pivots) names.push_back(pivot.first);
+  name.fail(fmt::format("no primitive is named \"{}\"{}", text, suggestion(text, names)));
+  return nullptr;
+}
+
+Vec3d read_camera(const Value& value, const Pivots& pivots, MaterialReader& materials,
+                  Scene& scene) {
+  // Each in its enumeration's order.
+  constexpr std::string_view kTypes[] = {"pinhole", "thinlens"};
+  constexpr std::string_view kToneMaps[] = {"linear", "gamma", "reinhard", "filmic", "pbrt"};
+  constexpr std::string_view kFilters[] = {
+      "dirac", "box", "tent", "gaussian", "mitchell_netravali", "catmull_rom", "lanczos"};
+
+  Fields fields(value);
+  Camera& camera = scene.camera;
+  const auto type = fields["type"].choice(kTypes, {"equirectangular", "cubemap"});
+  const bool has_lens = type && kTypes[*type] == "thinlens";
+  fields["name"].text();
+  read_resolution(fields["resolution"], camera);
+  camera.tan_half_fov = float(std::tan(radians(fields["fov"].number(60, {1e-6, 179.9})) / 2));
+  if (const auto map = fields["tonemap"].choice(kToneMaps)) scene.defaults.tone_map = ToneMap(*map);
+  if (const auto filter = fields["reconstruction_filter"].choice(kFilters)) {
+    camera.filter = PixelFilter(*filter);
+  }
+  scene.camera_medium = materials.medium(fields["medium"]);
+
+  const Value placement = fields["transform"];
+  Transform transform = read_transform(placement);
+  if (!placement && !has_lens) transform.position = {0, 0, 2};
+  const double scale = orient(placement, transform, camera);
+  if (has_lens) read_lens(fields, pivots, transform.position, scale, camera);
+  if (type || !fields["type"]) fields.finish();
+  return transform.position;
+}
+
+PathSettings read_integrator(const Value& value) {
+  // All solve the same equation, so delray's own integrator stands in for each.
+  constexpr std::string_view kTypes[] = {
+      "path_tracer", "light_tracer",    "photon_map",          "progressive_photon_map",
+      "kelemen_mlt", "multiplexed_mlt", "reversible_jump_mlt", "bidirectional_path_tracer"};
+  constexpr Range kBounces{0, limits::kBounces};
+
+  Fields fields(value);
+  fields["type"].choice(kTypes);
+  fields["name"].text();
+  PathSettings paths;
+  paths.min_bounces = int(fields["min_bounces"].integer(paths.min_bounces, kBounces));
+  paths.max_bounces = int(fields["max_bounces"].integer(paths.max_bounces, kBounces));
+  if (paths.min_bounces > paths.max_bounces) {
+    fields["min_bounces"].expected(fmt::format("at most max_bounces, {}", paths.max_bounces));
+  }
+  paths.two_sided = fields["enable_two_sided_shading"].flag(paths.two_sided);
+  paths.consistency_checks = fields["enable_consistency_checks"].flag(paths.consistency_checks);
+  if (!fields["include_surfaces"].flag(true)) fields["include_surfaces"].refuse("false");
+
+  fields.accept_flags({"enable_light_sampling", "enable_volume_light_sampling", "enable_mis",
+                       "enable_light_is", "low_order_scattering", "bidirectional", "image_pyramid",
+                       "gaussian_mutation", "fixed_volume_radius", "use_grid", "use_frustum_grid"});
+  fields.accept_numbers({"photon_count", "volume_photon_count", "gather_photon_count",
+                         "gather_radius", "volume_gather_radius", "grid_memory", "alpha",
+                         "initial_sample_pool", "iterations_per_batch", "large_step_probability",
+                         "strategy_perturbation_probability"});
+  fields.accept({"volume_photon_type"});
+  fields.finish();
+  return paths;
+}
+
+void read_renderer(const Value& value, RenderDefaults& defaults) {
+  Fields fields(value);
+  defaults.spp = fields["spp"].integer(defaults.spp, {1, 4294967295.0});
+  read_output(fields["output_file"], defaults.outputs);
+  read_output(fields["hdr_output_file"], defaults.outputs);
+  defaults.reconstruct = read_method(fields["reconstruct"]);
+  const Value blur = fields["blur"];
+  for (const Value& spec : blur.is(Kind::string) ? std::vector{blur} : blur.items()) {
+    defaults.blurs.push_back(spec.text());
+  }
+  if (!fields["output_buffers"].items().empty()) {
+    fields["output_buffers"].note("these are layers of the EXR file, not files of their own");
+  }
+
+  fields.accept_flags({"overwrite_output_files", "adaptive_sampling", "enable_resume_render",
+                       "stratified_sampler", "scene_bvh"});
+  fields.accept_numbers({"spp_step"});
+  fields.accept({"output_directory", "variance_output_file", "resume_render_file",
+                 "checkpoint_interval", "timeout"});
+  fields.finish();
+}
+
+}  // namespace delray

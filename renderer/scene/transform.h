@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/vector.h"
+
+namespace delray {
+
+class Value;
+
+// An affine map: the images of the three axes and of the origin.
+struct Transform {
+  Vec3d x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
+  Vec3d position{};
+
+  Vec3d vector(Vec3d v) const { return x * v.x + y * v.y + z * v.z; }
+  Vec3d point(Vec3d p) const { return vector(p) + position; }
+  bool mirrors() const { return dot(cross(x, y), z) < 0; }
+  // The map that takes normals along, up to their length. Unlike the inverse, it always exists.
+  Transform for_normals() const;
+  // The nearest axes that are of unit length and at right angles.
+  Transform rigid() const;
+};
+
+// Zero stays zero.
+Vec3d unit_or_zero(Vec3d v);
+
+double radians(double degrees);
+
+Transform read_transform(const Value& value);
+
+}  // namespace delray

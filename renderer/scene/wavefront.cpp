@@ -1,0 +1,95 @@
+#define TINYOBJLOADER_IMPLEMENTATION
+#include "scene/wavefront.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "core/error.h"
+
+namespace delray {
+namespace {
+
+// Takes in the NUL and Ctrl-Z that some exporters end a file with.
+bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+bool takes_name(std::string_view keyword) {
+  return keyword == "usemtl" || keyword == "newmtl" || keyword == "mtllib" ||
+         keyword.starts_with("map_") || keyword == "bump";
+}
+
+// Names may hold a '#', as 3ds Max's "Material #25" does; a comment's stands apart.
+size_t comment_start(std::string_view keyword, std::string_view rest) {
+  size_t at = rest.find('#');
+  if (!takes_name(keyword)) return at;
+  for (; at != std::string_view::npos; at = rest.find('#', at + 1)) {
+    if (at > 0 && is_blank(rest[at - 1]) && (at + 1 == rest.size() || is_blank(rest[at + 1])))
+      break;
+  }
+  return at;
+}
+
+}  // namespace
+
+Statements::Statements(std::string_view text, std::string source)
+    : text_(text), source_(std::move(source)) {
+  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+  if (text_.substr(0, 4).find('\0') != std::string_view::npos) {
+    throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source_);
+  }
+}
+
+std::string_view Statements::take_line() {
+  size_t end = 0;
+  while (end < text_.size() && text_[end] != '\n' && text_[end] != '\r') ++end;
+  const std::string_view line = text_.substr(0, end);
+  text_.remove_prefix(end);
+  if (!text_.empty()) text_.remove_prefix(text_.starts_with("\r\n") ? 2 : 1);
+  ++line_;
+  return trimmed(line);
+}
+
+bool Statements::next() {
+  while (!text_.empty()) {
+    std::string_view line = take_line();
+    if (line.empty() || line.front() == '#') continue;
+    if (line.back() == '\\' && line.find('#') == std::string_view::npos) {
+      joined_ = line;
+      while (joined_.back() == '\\') {
+        joined_.back() = ' ';
+        joined_ += take_line();
+      }
+      line = trimmed(joined_);
+    }
+    keyword_ = take_word(line);
+    rest_ = trimmed(line.substr(0, comment_start(keyword_, line)));
+    return true;
+  }
+  return false;
+}
+
+void Statements::fail(const std::string& message) const {
+  throw Error("{}:{}: {}", source_, line_, message);
+}
+
+std::string_view take_word(std::string_view& text) {
+  size_t end = 0;
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  const std::string_view word = text.substr(0, end);
+  text = trimmed(text.substr(end));
+  return word;
+}
+
+bool is_number(std::string_view word) {
+  double value = 0;
+  const char* last = word.data() + word.size();
+  const auto [end, error] = std::from_chars(word.data() + word.starts_with('+'), last, value);
+  return error == std::errc() && end == last && std::isfinite(value);
+}
+
+}  // namespace delray

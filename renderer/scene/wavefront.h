@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// tinyobjloader is built here, in double precision: see wavefront.cpp.
+#define TINYOBJLOADER_USE_DOUBLE
+#include <tiny_obj_loader.h>
+
+namespace delray {
+
+// Walks the statements of an OBJ or MTL file, without what tinyobjloader misreads: a byte-order
+// mark, trailing comments, continued lines and stray spaces.
+class Statements {
+ public:
+  // `source` names the file in errors.
+  Statements(std::string_view text, std::string source);
+
+  bool next();
+  std::string_view keyword() const { return keyword_; }
+  std::string_view rest() const { return rest_; }
+  int64_t line() const { return line_; }
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  std::string_view take_line();
+
+  std::string_view text_;
+  std::string source_;
+  std::string joined_;
+  std::string_view keyword_, rest_;
+  int64_t line_ = 0;
+};
+
+// Removes the first word from `text`, and the spaces after it.
+std::string_view take_word(std::string_view& text);
+
+// Whether it is a finite decimal number. tinyobjloader takes anything else for 0.
+bool is_number(std::string_view word);
+
+}  // namespace delray
