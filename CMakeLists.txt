@@ -20,6 +20,7 @@ include(cmake/modules.cmake)
 add_subdirectory(renderer/core)
 add_subdirectory(renderer/image)
 
+add_subdirectory(denoise/blur)
 add_subdirectory(denoise/grid)
 add_subdirectory(denoise/poisson)
 add_subdirectory(denoise/reconstruct)
@@ -31,6 +32,7 @@ add_subdirectory(tools/pipeline)
 delray_combine_modules(delray_library)
 
 add_subdirectory(tools/cli)
+add_subdirectory(tools/bench/blur)
 
 if(DELRAY_TESTS)
   enable_testing()

@@ -22,6 +22,14 @@ void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t by
 
 }  // namespace
 
+Window intersection(const Window& a, const Window& b) {
+  const int x = std::max(a.x, b.x), y = std::max(a.y, b.y);
+  const int right = std::min(a.x + a.width, b.x + b.width);
+  const int bottom = std::min(a.y + a.height, b.y + b.height);
+  if (right <= x || bottom <= y) return {b.x, b.y, 0, 0};
+  return {x, y, right - x, bottom - y};
+}
+
 Image::Image(int width, int height, int channels)
     : width_(width), height_(height), channels_(channels), stride_((width + 15L) / 16 * 16) {
   constexpr size_t kAlignment = 64;

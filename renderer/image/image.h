@@ -12,6 +12,9 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
+// Has no width and no height if the two don't meet.
+Window intersection(const Window& a, const Window& b);
+
 // Planar floats, zero when made. Rows start on 64-byte boundaries and are padded to a multiple of
 // 16 values, so that lanes can run past a row's end. The padding holds nothing of meaning.
 class Image {

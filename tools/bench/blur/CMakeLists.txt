@@ -1,0 +1,2 @@
+add_executable(time_blur EXCLUDE_FROM_ALL time_blur.cpp)
+target_link_libraries(time_blur PRIVATE delray_library)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "blur/blur.h"
+
+namespace delray {
+
+// Applies the blurs in turn. A frame EXR stays a frame, and a PNG keeps its bit depth.
+void blur_file(const std::filesystem::path& input, const std::vector<Blur>& blurs,
+               const std::vector<std::filesystem::path>& outputs);
+
+}  // namespace delray
