@@ -23,6 +23,7 @@ add_subdirectory(renderer/image)
 add_subdirectory(denoise/blur)
 add_subdirectory(denoise/grid)
 add_subdirectory(denoise/poisson)
+add_subdirectory(denoise/filtering)
 add_subdirectory(denoise/reconstruct)
 
 add_subdirectory(renderer/shading)

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "grid/spots.h"
-#include "poisson/solver.h"
+#include "poisson/weights.h"
 
 namespace delray::DELRAY_ISA {
 
@@ -14,28 +14,35 @@ namespace delray::DELRAY_ISA {
 // holds up where these jump by orders of magnitude; and neighbouring columns fill the lanes.
 class Multigrid {
  public:
-  explicit Multigrid(const PoissonWeights& weights);
+  Multigrid(int width, int height);
 
-  // One V-cycle. Both grids have three channels.
-  void apply(const Grid& residual, Grid& correction);
+  PoissonWeights& weights() { return levels_[0].weights; }
+  // Call it whenever the weights have changed.
+  void factorise();
+  // One V-cycle on three channels. Returns the result's even and odd columns.
+  const std::array<Grid, 2>& apply(const Grid& residual);
 
  private:
-  // Grids are half as wide as their level. Arrays, and the channels of `links`, are indexed by the
-  // parity of the column.
+  // All but the weights are half as wide as their level. Arrays, and the channels of `links`, are
+  // indexed by the parity of the column.
   struct Level {
+    PoissonWeights weights;
     Grid links;                   // the weight of the edge to the right
     std::array<Grid, 2> factors;  // of each column's tridiagonal matrix: 1 / pivot, and multiplier
     std::array<Grid, 2> solution;
     Grid leftover;  // the even columns' residual
   };
 
-  static Level factorise(const PoissonWeights& weights);
-  static PoissonWeights coarsen(const PoissonWeights& weights, Level& level);
+  static void factorise_columns(Level& level);
+  static void coarsen(Level& level, PoissonWeights& coarse);
   template <int kParity>
   static void relax(Level& level, const Grid& residual);
   void cycle(size_t depth, const Grid& residual);
 
   std::vector<Level> levels_;
 };
+
+// whole = kept whole + the image whose even and odd columns are `halves`.
+void add_halves(const std::array<Grid, 2>& halves, float kept, Grid& whole);
 
 }  // namespace delray::DELRAY_ISA

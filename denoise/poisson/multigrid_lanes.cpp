@@ -57,29 +57,40 @@ DELRAY_INLINE Float3 pull(const Grid& links, const Grid& others, Spot at, int pa
          load(links, at, parity) * load3(others, left.moved(1, 0));
 }
 
-void interleave(const std::array<Grid, 2>& halves, Grid& whole) {
+}  // namespace
+
+void add_halves(const std::array<Grid, 2>& halves, float kept, Grid& whole) {
   for_each_spot(halves[0], [&](Spot at) {
     for (int c = 0; c < 3; ++c) {
-      store_pairs(whole, at, load(halves[0], at, c), load(halves[1], at, c), c);
+      const std::array<Float, 2> own = load_pairs(whole, at, c);
+      store_pairs(whole, at, kept * own[0] + load(halves[0], at, c),
+                  kept * own[1] + load(halves[1], at, c), c);
     }
   });
 }
 
-}  // namespace
-
-Multigrid::Multigrid(const PoissonWeights& weights) {
-  PoissonWeights coarse;
-  for (const PoissonWeights* current = &weights;; current = &coarse) {
-    levels_.push_back(factorise(*current));
-    if (current->value.width() == 1) break;
-    coarse = coarsen(*current, levels_.back());
+Multigrid::Multigrid(int width, int height) {
+  for (;; width = (width + 1) / 2) {
+    const auto half = [&](int channels) { return Grid((width + 1) / 2, height, channels); };
+    levels_.push_back({PoissonWeights::zero(width, height),
+                       half(2),
+                       {half(2), half(2)},
+                       {half(3), half(3)},
+                       half(3)});
+    if (width == 1) break;
   }
 }
 
-Multigrid::Level Multigrid::factorise(const PoissonWeights& weights) {
-  const int width = (weights.value.width() + 1) / 2, height = weights.value.height();
-  const auto grid = [&](int channels) { return Grid(width, height, channels); };
-  Level level{grid(2), {grid(2), grid(2)}, {grid(3), grid(3)}, grid(3)};
+void Multigrid::factorise() {
+  for (size_t depth = 0; depth < levels_.size(); ++depth) {
+    factorise_columns(levels_[depth]);
+    if (depth + 1 < levels_.size()) coarsen(levels_[depth], levels_[depth + 1].weights);
+  }
+}
+
+void Multigrid::factorise_columns(Level& level) {
+  const PoissonWeights& weights = level.weights;
+  const int height = weights.value.height();
   for_each_spot(level.links, [&](Spot at) {
     const std::array<Float, 2> right = load_pairs(weights.gradient[0], at);
     for (int parity = 0; parity < 2; ++parity) store(level.links, at, right[parity], parity);
@@ -105,22 +116,19 @@ Multigrid::Level Multigrid::factorise(const PoissonWeights& weights) {
       }
     }
   });
-  return level;
 }
 
 // The system that is left for the even columns once the odd ones are eliminated, kept to five
 // points. It is exact for images that are constant down each column.
-PoissonWeights Multigrid::coarsen(const PoissonWeights& weights, Level& level) {
+void Multigrid::coarsen(Level& level, PoissonWeights& coarse) {
+  const PoissonWeights& weights = level.weights;
   // The shares that an odd pixel takes from its left, from its right and from its own value.
   Grid& shares = level.solution[1];
   solve_columns(level.factors[1], shares, [&](Spot at) {
     return Float3{load(level.links, at, 0), load(level.links, at, 1),
                   load_pairs(weights.value, at)[1]};
   });
-  const Grid odd_down =
-      make_grid(shares, [&](Spot at) { return 0.5f * load_pairs(weights.gradient[1], at)[1]; });
-  const auto grid = [&] { return Grid(shares.width(), shares.height(), 1); };
-  PoissonWeights coarse{grid(), {grid(), grid()}};
+  const auto odd_down = [&](Spot at) { return 0.5f * load_pairs(weights.gradient[1], at)[1]; };
   for_each_spot(shares, [&](Spot at) {
     const Spot left = at.moved(-1, 0);
     const Float3 share = load3(shares, at), left_share = load3(shares, left);
@@ -130,11 +138,10 @@ PoissonWeights Multigrid::coarsen(const PoissonWeights& weights, Level& level) {
     store(coarse.gradient[0], at,
           0.5f * (load(level.links, at, 0) * share.y + load(level.links, at, 1) * share.x));
     const Float down = load_pairs(weights.gradient[1], at)[0] +
-                       load(odd_down, at) * (share.x + load(shares, at.next(1), 0)) +
-                       load(odd_down, left) * (left_share.y + load(shares, left.next(1), 1));
+                       odd_down(at) * (share.x + load(shares, at.next(1), 0)) +
+                       odd_down(left) * (left_share.y + load(shares, left.next(1), 1));
     store(coarse.gradient[1], at, down);
   });
-  return coarse;
 }
 
 template <int kParity>
@@ -155,21 +162,14 @@ void Multigrid::cycle(size_t depth, const Grid& residual) {
     store(level.leftover, at, pull(level.links, level.solution[1], at, 0));
   });
   cycle(depth + 1, level.leftover);
-  const std::array<Grid, 2>& coarse = levels_[depth + 1].solution;
-  for_each_spot(coarse[0], [&](Spot at) {
-    for (int c = 0; c < 3; ++c) {
-      const std::array<Float, 2> own = load_pairs(level.solution[0], at, c);
-      store_pairs(level.solution[0], at, own[0] + load(coarse[0], at, c),
-                  own[1] + load(coarse[1], at, c), c);
-    }
-  });
+  add_halves(levels_[depth + 1].solution, 1, level.solution[0]);
   relax<1>(level, residual);
   relax<0>(level, residual);
 }
 
-void Multigrid::apply(const Grid& residual, Grid& correction) {
+const std::array<Grid, 2>& Multigrid::apply(const Grid& residual) {
   cycle(0, residual);
-  interleave(levels_[0].solution, correction);
+  return levels_[0].solution;
 }
 
 }  // namespace delray::DELRAY_ISA

@@ -1,21 +1,21 @@
 #pragma once
 
-#include "core/dispatch.h"
-#include "grid/buffers.h"
+#include "poisson/multigrid.h"
 
-namespace delray {
+namespace delray::DELRAY_ISA {
 
-// One channel each, shared by R, G and B. None is negative, and those of `value` are not all zero.
-// Edges that leave the image are ignored.
-struct PoissonWeights {
-  Grid value;
-  EdgeGrids gradient;
+// solve_poisson for a series of systems of one size, which share their memory.
+class PoissonSolver {
+ public:
+  explicit PoissonSolver(const Grid& shape);
+
+  // To be filled before each solve.
+  PoissonWeights& weights() { return multigrid_.weights(); }
+  int solve(const Grid& value, const EdgeGrids& gradient, float tolerance, Grid& x);
+
+ private:
+  Multigrid multigrid_;
+  Grid residual_, direction_, product_;
 };
 
-// Minimises  sum weights.value |x - value|^2 + sum weights.gradient |grad x - gradient|^2,
-// starting from `x`, by conjugate gradients with a multigrid preconditioner. It stops once the
-// preconditioned residual has shrunk by the factor `tolerance`, and returns the steps taken.
-DELRAY_KERNEL(int solve_poisson(const Grid& value, const EdgeGrids& gradient,
-                                PoissonWeights weights, float tolerance, Grid& x));
-
-}  // namespace delray
+}  // namespace delray::DELRAY_ISA

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "poisson/multigrid.h"
 #include "poisson/solver.h"
 
 namespace delray::DELRAY_ISA {
@@ -35,44 +34,59 @@ DELRAY_INLINE Float3 rise(const Grid& image, Spot at, int axis) {
 
 }  // namespace
 
-int solve_poisson(const Grid& value, const EdgeGrids& gradient, PoissonWeights weights,
-                  float tolerance, Grid& x) {
-  cut_edges_that_leave(weights.gradient);
-  Grid residual = make_grid(x, [&](Spot at) {
-    return -slope(weights, at, load3(x, at) - load3(value, at), [&](Spot edge, int axis) {
+PoissonSolver::PoissonSolver(const Grid& shape)
+    : multigrid_(shape.width(), shape.height()),
+      residual_(shape.width(), shape.height(), 3),
+      direction_(shape.width(), shape.height(), 3),
+      product_(shape.width(), shape.height(), 3) {}
+
+int PoissonSolver::solve(const Grid& value, const EdgeGrids& gradient, float tolerance, Grid& x) {
+  cut_edges_that_leave(weights().gradient);
+  multigrid_.factorise();
+  for_each_spot(x, [&](Spot at) {
+    const auto misfit = [&](Spot edge, int axis) {
       return rise(x, edge, axis) - load3(gradient[axis], edge);
-    });
+    };
+    store(residual_, at, -slope(weights(), at, load3(x, at) - load3(value, at), misfit));
   });
-  Multigrid multigrid(weights);
-  Grid scratch(x.width(), x.height(), 3), direction(x.width(), x.height(), 3);
   double first = 0, previous = 0;
   for (int step = 0; step < kMostSteps; ++step) {
-    multigrid.apply(residual, scratch);
-    const double energy =
-        sum_over(x, [&](Spot at) { return dot(load3(residual, at), load3(scratch, at)); });
+    const std::array<Grid, 2>& correction = multigrid_.apply(residual_);
+    const double energy = sum_over(correction[0], [&](Spot at) {
+      Float sum = 0.0f;
+      for (int c = 0; c < 3; ++c) {
+        const std::array<Float, 2> pair = load_pairs(residual_, at, c);
+        sum += pair[0] * load(correction[0], at, c) + pair[1] * load(correction[1], at, c);
+      }
+      return sum;
+    });
     if (!(energy > 0)) return step;
     if (step == 0) first = energy;
-    const Float kept = step == 0 ? 0.0f : float(energy / previous);
+    add_halves(correction, step == 0 ? 0.0f : float(energy / previous), direction_);
     previous = energy;
-    for_each_spot(x, [&](Spot at) {
-      store(direction, at, load3(scratch, at) + kept * load3(direction, at));
-    });
     const double curvature = sum_over(x, [&](Spot at) {
-      const Float3 own = load3(direction, at);
-      const Float3 product =
-          slope(weights, at, own, [&](Spot edge, int axis) { return rise(direction, edge, axis); });
-      store(scratch, at, product);
+      const Float3 own = load3(direction_, at);
+      const Float3 product = slope(
+          weights(), at, own, [&](Spot edge, int axis) { return rise(direction_, edge, axis); });
+      store(product_, at, product);
       return dot(own, product);
     });
     if (!(curvature > 0)) return step;
     const Float length = float(energy / curvature);
-    for_each_spot(x, [&](Spot at) {
-      store(x, at, load3(x, at) + length * load3(direction, at));
-      store(residual, at, load3(residual, at) - length * load3(scratch, at));
-    });
+    for_each_spot(x, [&](Spot at) { store(x, at, load3(x, at) + length * load3(direction_, at)); });
     if (energy <= first * tolerance * tolerance) return step + 1;
+    for_each_spot(x, [&](Spot at) {
+      store(residual_, at, load3(residual_, at) - length * load3(product_, at));
+    });
   }
   return kMostSteps;
+}
+
+int solve_poisson(const Grid& value, const EdgeGrids& gradient, PoissonWeights weights,
+                  float tolerance, Grid& x) {
+  PoissonSolver solver(x);
+  solver.weights() = std::move(weights);
+  return solver.solve(value, gradient, tolerance, x);
 }
 
 }  // namespace delray::DELRAY_ISA

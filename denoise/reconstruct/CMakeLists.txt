@@ -1,1 +1,1 @@
-delray_module(reconstruct USES poisson)
+delray_module(reconstruct USES filtering)

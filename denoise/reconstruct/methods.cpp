@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
+#include "image/text.h"
 #include "poisson/baselines.h"
 
 namespace delray {
@@ -15,21 +14,56 @@ Setting number(const char* key, T low, T high, const char* help, Field field) {
   Reconstruction defaults;
   return {key, fmt::format("{} (default {})", help, field(defaults)),
           [=](Reconstruction& reconstruction, std::string_view text) {
-            T value{};
-            const char* end = text.data() + text.size();
-            const std::from_chars_result read = std::from_chars(text.data(), end, value);
-            if (read.ec != std::errc() || read.ptr != end || !(value >= low && value <= high)) {
+            const std::optional<T> value = parse_number<T>(text);
+            if (!value || !(*value >= low && *value <= high)) {
               throw UsageError("a {} from {} to {}",
                                std::is_integral_v<T> ? "whole number" : "number", low, high);
             }
-            field(reconstruction) = value;
+            field(reconstruction) = *value;
           }};
+}
+
+// A setting with two named values.
+template <class Field>
+Setting choice(const char* key, std::string_view no, std::string_view yes, const char* help,
+               Field field) {
+  Reconstruction defaults;
+  const bool usual = field(defaults);
+  return {key, fmt::format("{}: {} (default) or {}", help, usual ? yes : no, usual ? no : yes),
+          [=](Reconstruction& reconstruction, std::string_view text) {
+            if (text != no && text != yes) throw UsageError("{} or {}", yes, no);
+            field(reconstruction) = text == yes;
+          }};
+}
+
+template <class Field>
+Setting toggle(const char* key, const char* help, Field field) {
+  return choice(key, "off", "on", help, field);
+}
+
+template <class Field>
+Setting loss_weight(const char* key, const char* help, Field field) {
+  return number(key, 0.0f, 1e4f, help, field);
 }
 
 #define DELRAY_FIELD(member) \
   [](Reconstruction & r) -> auto& { return r.member; }
 
+Setting window_setting() {
+  Setting setting =
+      number("window", 3, 21, "side of the filter's window; odd", DELRAY_FIELD(filter.window));
+  setting.apply = [read = setting.apply](Reconstruction& reconstruction, std::string_view text) {
+    read(reconstruction, text);
+    if (reconstruction.filter.window % 2 == 0) throw UsageError("odd");
+  };
+  return setting;
+}
+
 std::vector<Method> make_methods() {
+  const Setting intermediates =
+      toggle("intermediates", "add the stages as layers", DELRAY_FIELD(intermediates));
+  const Setting prefilter = toggle("prefilter", "denoise albedo and normal first",
+                                   DELRAY_FIELD(filter.prefilter_features));
   const Setting alpha = number("alpha", 1e-3f, 1e3f, "weight of the primal against the gradients",
                                DELRAY_FIELD(alpha));
   return {
@@ -54,6 +88,36 @@ std::vector<Method> make_methods() {
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l1)(buffers, settings.alpha);
        }},
+      {"nlm",
+       "non-local means, guided by albedo and normal; needs no gradients",
+       {.primal = true, .primal_variance = true, .features = true},
+       {prefilter, intermediates},
+       [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
+         return DELRAY_DISPATCH(reconstruct_nlm)(buffers, settings.filter, inspect);
+       }},
+      {"filtered",
+       "filtering-based reconstruction (Yan et al. 2024)",
+       {.primal = true, .primal_variance = true, .gradients = true, .features = true, .spp = true},
+       {number("levels", 1, 4, "levels of the pyramid", DELRAY_FIELD(filter.levels)),
+        window_setting(),
+        number("sweeps", 0, 1000, "rounds of the search for weights", DELRAY_FIELD(filter.sweeps)),
+        toggle("outliers", "remove outlying gradients", DELRAY_FIELD(filter.remove_outliers)),
+        prefilter,
+        toggle("enhance", "enhance the gradients", DELRAY_FIELD(filter.enhance_gradients)),
+        loss_weight("smoothing", "weight of enhancement's feature term, at 1 spp",
+                    DELRAY_FIELD(filter.smoothing)),
+        choice("upsampling", "bilinear", "guided", "between levels",
+               DELRAY_FIELD(filter.guided_upsampling)),
+        loss_weight("gradient", "weight of the gradient loss", DELRAY_FIELD(filter.gradient)),
+        loss_weight("albedo", "weight of the albedo loss, at 1 spp", DELRAY_FIELD(filter.albedo)),
+        loss_weight("normal", "weight of the normal loss, at 1 spp", DELRAY_FIELD(filter.normal)),
+        loss_weight("pilot", "weight of the pilot loss, at 1 spp", DELRAY_FIELD(filter.pilot)),
+        loss_weight("upsampled", "weight of the coarser level's loss, at 1 spp",
+                    DELRAY_FIELD(filter.upsampled)),
+        intermediates},
+       [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
+         return DELRAY_DISPATCH(reconstruct_filtered)(buffers, settings.filter, inspect);
+       }},
   };
 }
 
@@ -74,6 +138,6 @@ const Method& find_method(std::string_view name) {
                    fmt::join(names, ", "));
 }
 
-std::string default_reconstruction() { return "l2"; }
+std::string default_reconstruction() { return "filtered"; }
 
 }  // namespace delray

@@ -154,6 +154,9 @@ void require_layers(const Frame& frame, const Needs& needs, std::string_view met
   if (!missing.empty()) {
     throw Error("{} needs layers that are missing: {}", method, fmt::join(missing, ", "));
   }
+  if (needs.spp && frame.spp() == 0) {
+    throw Error("{} needs the number of samples per pixel (spp), which is missing", method);
+  }
 }
 
 void clear_edges_that_leave(Grid& grid, int axis) {

@@ -15,6 +15,7 @@ struct Needs {
   bool gradients = false;  // with the mixed primal
   bool gradient_variances = false;
   bool features = false;  // albedo and normal; their variances count as zero if absent
+  bool spp = false;
 };
 
 // A frame's layers, made ready for a method; and the way back.

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/error.h"
+#include "filtering/filtered.h"
 #include "image/frame.h"
 
 namespace delray {
@@ -16,6 +17,7 @@ struct Reconstruction {
   std::string spec = "none";
 
   float alpha = 0.2f;
+  FilterSettings filter;
   bool intermediates = false;
 };
 

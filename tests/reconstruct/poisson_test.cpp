@@ -2,7 +2,7 @@
 #include <random>
 #include <vector>
 
-#include "poisson/solver.h"
+#include "poisson/weights.h"
 #include "support/catch.h"
 #include "synthetic.h"
 

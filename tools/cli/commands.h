@@ -11,6 +11,7 @@ namespace delray {
 using Work = std::function<int()>;
 
 Work declare_check(CLI::App& app);
+Work declare_reconstruct(CLI::App& app);
 Work declare_blur(CLI::App& app);
 
 // A line for the user, on standard error.

@@ -20,6 +20,7 @@ struct Command {
 std::vector<Command> commands() {
   return {
       {"check", "Report all problems in a scene, or summarise it", declare_check},
+      {"reconstruct", "Make the final image of a saved frame or of buffers", declare_reconstruct},
       {"blur", "Blur an image or a saved frame", declare_blur},
   };
 }

@@ -1,0 +1,48 @@
+#include <memory>
+
+#include "commands.h"
+#include "pipeline/reconstruct_files.h"
+
+namespace delray {
+
+Work declare_reconstruct(CLI::App& app) {
+  const auto request = std::make_shared<ReconstructRequest>();
+  app.add_option("frame", request->frame, "A frame EXR from render or merge");
+  app.add_option("-o,--output", request->outputs, "File to write: .exr, .png or .pfm; may repeat")
+      ->type_name("FILE")
+      ->required()
+      ->allow_extra_args(false);
+  app.add_option("--method,--reconstruct", request->method,
+                 "See below (default: " + default_reconstruction() + ", or nlm without gradients)");
+  app.add_flag("--intermediates", request->intermediates,
+               "Add the method's intermediate images to the EXR, as layers named stage_*");
+  app.add_option_function<std::string>(
+         "--layers",
+         [request](const std::string& name) {
+           request->layers = name == "all" ? Layers::all : Layers::color;
+         },
+         "What an EXR holds (default: all)")
+      ->check(CLI::IsMember({"all", "color"}));
+  const CLI::Option* quiet = app.add_flag("--quiet")->description("Print only warnings and errors");
+
+  const std::string group = "Separate buffers, as EXR or PFM files, in place of the frame's";
+  for (const BufferName& buffer : buffer_names()) {
+    app.add_option(buffer.option, request->buffers[buffer.option], buffer.help)
+        ->type_name("FILE")
+        ->group(group);
+  }
+  app.add_option("--spp", request->spp, "Samples per pixel behind the buffers")
+      ->check(CLI::PositiveNumber)
+      ->group(group);
+  app.footer(reconstruction_help());
+  return [request, quiet] {
+    const Frame frame = reconstruct_files(*request, print_message);
+    if (quiet->count() == 0) {
+      print_message(fmt::format("{} took {:.3f} s", frame.settings.at("reconstruct"),
+                                frame.seconds.at("reconstruct")));
+    }
+    return 0;
+  };
+}
+
+}  // namespace delray

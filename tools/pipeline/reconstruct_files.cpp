@@ -1,0 +1,130 @@
+#include "pipeline/reconstruct_files.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/stopwatch.h"
+#include "image/exr.h"
+#include "image/image_file.h"
+#include "image/text.h"
+
+namespace delray {
+namespace {
+
+// Normals are often saved as X, Y and Z, which no picture is. Empty for any other file.
+Image read_vectors(const std::string& path) {
+  if (!is_exr(path)) return {};
+  const ExrPart part = read_exr_parts(path).front();
+  std::string suffixes;
+  for (const std::string& name : part.channels)
+    suffixes += lower_case(name).substr(name.size() - 1);
+  if (suffixes != "xyz") return {};
+  Image image(part.window.width, part.window.height, 3);
+  const std::vector<std::string>& names = part.channels;
+  read_exr_planes(path, part,
+                  {{names[0], &image, 0}, {names[1], &image, 1}, {names[2], &image, 2}});
+  return image;
+}
+
+// Three channels: grey is repeated, and alpha is dropped.
+Image read_buffer(const std::string& path) {
+  if (Image vectors = read_vectors(path); !vectors.empty()) return vectors;
+  if (is_frame_file(path)) {
+    throw Error("{} is a whole frame, not one buffer: give it without an option", path);
+  }
+  ImageFile file = read_image_file(path);
+  if (file.storage != Storage::linear_float) {
+    throw Error("{} holds whole numbers; a buffer must be an EXR or PFM file", path);
+  }
+  if (file.channels == 3) return std::move(file.floats);
+  Image image(file.width, file.height, 3);
+  for (int c = 0; c < 3; ++c) {
+    for (int y = 0; y < file.height; ++y) {
+      std::copy_n(file.floats.row(file.channels < 3 ? 0 : c, y), file.width, image.row(c, y));
+    }
+  }
+  return image;
+}
+
+Frame read_input(const ReconstructRequest& request) {
+  Frame frame;
+  if (!request.frame.empty()) frame = read_frame(request.frame);
+  for (const BufferName& buffer : buffer_names()) {
+    const auto file = request.buffers.find(buffer.option);
+    if (file == request.buffers.end() || file->second.empty()) continue;
+    frame.*buffer.layer = read_buffer(file->second);
+    // The frame's mixed primal would be used in place of the primal that was asked for.
+    if (buffer.layer == &Frame::primal) frame.mixed_primal = {};
+  }
+  if (request.frame.empty()) {
+    if (frame.primal.empty()) throw UsageError("give a frame EXR, or buffers with --primal");
+    frame.full_width = frame.primal.width();
+    frame.full_height = frame.primal.height();
+    frame.window = {0, 0, frame.full_width, frame.full_height};
+  }
+  if (request.spp > 0 && frame.samples.empty()) frame.samples = {{0, request.spp}};
+  if (request.spp > 0 && request.spp != frame.spp()) {
+    throw UsageError("{} has {} samples per pixel, not {}", request.frame, frame.spp(),
+                     request.spp);
+  }
+  return frame;
+}
+
+void check_output(const ReconstructRequest& request, const std::string& output) {
+  const bool whole = output_format(output) == OutputFormat::exr && request.layers == Layers::all;
+  require_writable(output);
+  const auto is_output = [&](const std::string& input) {
+    std::error_code absent;
+    return std::filesystem::equivalent(input, output, absent);
+  };
+  bool replaces_layers = false;
+  for (const auto& [option, file] : request.buffers) {
+    replaces_layers |= !file.empty();
+    if (is_output(file))
+      throw UsageError("{} is the input to {}: choose another name", output, option);
+  }
+  if (is_output(request.frame) && (!whole || replaces_layers)) {
+    throw UsageError("{} is the input, and would lose its raw layers: choose another name", output);
+  }
+}
+
+}  // namespace
+
+const std::vector<BufferName>& buffer_names() {
+  static const std::vector<BufferName> names = {
+      {"--primal", "Colour from the base paths", &Frame::primal},
+      {"--dx", "I(x+1,y) - I(x,y)", &Frame::dx},
+      {"--dy", "I(x,y+1) - I(x,y), with y running down", &Frame::dy},
+      {"--emission", "Added last; not in the primal or the gradients", &Frame::emission},
+      {"--mixed-primal", "Colour from base and offset paths", &Frame::mixed_primal},
+      {"--albedo", "From 0 to 1", &Frame::albedo},
+      {"--normal", "From -1 to 1", &Frame::normal},
+      {"--primal-variance", "Of the pixel's mean, as are those below", &Frame::primal_variance},
+      {"--dx-variance", "", &Frame::dx_variance},
+      {"--dy-variance", "", &Frame::dy_variance},
+      {"--albedo-variance", "Zero if absent", &Frame::albedo_variance},
+      {"--normal-variance", "Zero if absent", &Frame::normal_variance},
+  };
+  return names;
+}
+
+Frame reconstruct_files(const ReconstructRequest& request, const Notify& notify) {
+  // A mistyped method is reported before a large frame is read.
+  if (!request.method.empty()) parse_reconstruction(request.method);
+  for (const std::string& output : request.outputs) check_output(request, output);
+  Frame frame = read_input(request);
+  const std::string usual = frame.dx.empty() && frame.dy.empty() ? "nlm" : default_reconstruction();
+  Reconstruction method = parse_reconstruction(request.method.empty() ? usual : request.method);
+  if (request.intermediates) change_setting(method, "intermediates", "on");
+
+  const Stopwatch watch;
+  reconstruct(frame, method, notify);
+  frame.seconds["reconstruct"] = watch.seconds();
+  // The blurred image is gone.
+  frame.settings.erase("blur");
+  frame.seconds.erase("post");
+  for (const std::string& output : request.outputs) write_output(output, frame, request.layers);
+  return frame;
+}
+
+}  // namespace delray

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "image/frame_file.h"
+#include "reconstruct/reconstruct.h"
+
+namespace delray {
+
+// A layer that may come as a file of its own.
+struct BufferName {
+  const char* option;
+  const char* help;
+  Image Frame::*layer;
+};
+
+const std::vector<BufferName>& buffer_names();
+
+// Empty names and a zero `spp` stand for what was not given.
+struct ReconstructRequest {
+  std::string frame;
+  std::map<std::string, std::string> buffers;  // file by option
+  int64_t spp = 0;
+
+  std::string method;
+  bool intermediates = false;
+
+  std::vector<std::string> outputs;
+  Layers layers = Layers::all;
+};
+
+// Returns the frame that it wrote.
+Frame reconstruct_files(const ReconstructRequest& request, const Notify& notify);
+
+}  // namespace delray
