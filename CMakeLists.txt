@@ -28,6 +28,7 @@ add_subdirectory(denoise/reconstruct)
 
 add_subdirectory(renderer/shading)
 add_subdirectory(renderer/scene)
+add_subdirectory(renderer/transport)
 
 add_subdirectory(tools/pipeline)
 delray_combine_modules(delray_library)

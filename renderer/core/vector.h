@@ -1,8 +1,17 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 namespace delray {
+
+// The integer that goes with F in a record; see core/records.h.
+template <class F>
+struct IntFor {
+  using Type = int32_t;
+};
+template <class F>
+using IntOf = typename IntFor<F>::Type;
 
 // F is float, double, or the lanes of core/lanes.h.
 template <class F>

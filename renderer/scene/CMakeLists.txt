@@ -1,3 +1,4 @@
+find_package(embree REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
@@ -8,4 +9,6 @@ add_library(delray_tinyobjloader INTERFACE)
 target_include_directories(delray_tinyobjloader SYSTEM INTERFACE ${TINYOBJLOADER_INCLUDE_DIR})
 
 delray_module(scene USES shading
-              LIBRARIES nlohmann_json::nlohmann_json PkgConfig::xxhash delray_tinyobjloader)
+              LIBRARIES embree nlohmann_json::nlohmann_json PkgConfig::xxhash delray_tinyobjloader)
+set_source_files_properties(accelerator.cpp PROPERTIES
+                            COMPILE_DEFINITIONS DELRAY_EMBREE_MAJOR=${embree_VERSION_MAJOR})

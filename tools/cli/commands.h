@@ -10,6 +10,7 @@ namespace delray {
 // work returns the exit status, and runs with the threads that --threads asks for.
 using Work = std::function<int()>;
 
+Work declare_render(CLI::App& app);
 Work declare_check(CLI::App& app);
 Work declare_reconstruct(CLI::App& app);
 Work declare_blur(CLI::App& app);

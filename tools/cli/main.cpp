@@ -19,6 +19,7 @@ struct Command {
 
 std::vector<Command> commands() {
   return {
+      {"render", "Render a scene", declare_render},
       {"check", "Report all problems in a scene, or summarise it", declare_check},
       {"reconstruct", "Make the final image of a saved frame or of buffers", declare_reconstruct},
       {"blur", "Blur an image or a saved frame", declare_blur},

@@ -1,1 +1,1 @@
-delray_module(pipeline USES blur reconstruct scene)
+delray_module(pipeline USES blur reconstruct transport)

@@ -1,0 +1,298 @@
+#include "scene/accelerator.h"
+
+#if DELRAY_EMBREE_MAJOR >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+
+#include "core/error.h"
+
+namespace delray {
+namespace {
+
+int env(const char* name, int fallback) {
+  const char* v = std::getenv(name);
+  return v ? std::atoi(v) : fallback;
+}
+
+// What the filter needs. Embree hands back the address of the first member.
+struct Query {
+#if RTC_VERSION_MAJOR >= 4
+  RTCRayQueryContext context;
+#else
+  RTCIntersectContext context;
+#endif
+  const int32_t* first_primitives;
+  std::vector<Crossing<float>>* crossings;
+};
+
+// The calls that differ between Embree 3 and 4.
+class Caster {
+ public:
+  Caster(RTCScene scene, bool coherent, const int32_t* first_primitives,
+         std::vector<Crossing<float>>* crossings)
+      : scene_(scene), query_{{}, first_primitives, crossings} {
+#if RTC_VERSION_MAJOR >= 4
+    rtcInitRayQueryContext(&query_.context);
+    rtcInitIntersectArguments(&intersect_);
+    rtcInitOccludedArguments(&occluded_);
+    intersect_.context = occluded_.context = &query_.context;
+    if (coherent) intersect_.flags = occluded_.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+#else
+    rtcInitIntersectContext(&query_.context);
+    if (coherent) query_.context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+#endif
+  }
+
+#if RTC_VERSION_MAJOR >= 4
+  void cast(const int* valid, RTCRayHit16& rays) {
+    rtcIntersect16(valid, scene_, &rays, &intersect_);
+  }
+  void cast(const int* valid, RTCRayHit8& rays) {
+    rtcIntersect8(valid, scene_, &rays, &intersect_);
+  }
+  void cast(const int* valid, RTCRayHit4& rays) {
+    rtcIntersect4(valid, scene_, &rays, &intersect_);
+  }
+  void cast(const int* valid, RTCRay16& rays) { rtcOccluded16(valid, scene_, &rays, &occluded_); }
+  void cast(const int* valid, RTCRay8& rays) { rtcOccluded8(valid, scene_, &rays, &occluded_); }
+  void cast(const int* valid, RTCRay4& rays) { rtcOccluded4(valid, scene_, &rays, &occluded_); }
+#else
+  void cast(const int* valid, RTCRayHit16& rays) {
+    rtcIntersect16(valid, scene_, &query_.context, &rays);
+  }
+  void cast(const int* valid, RTCRayHit8& rays) {
+    rtcIntersect8(valid, scene_, &query_.context, &rays);
+  }
+  void cast(const int* valid, RTCRayHit4& rays) {
+    rtcIntersect4(valid, scene_, &query_.context, &rays);
+  }
+  void cast(const int* valid, RTCRay16& rays) {
+    rtcOccluded16(valid, scene_, &query_.context, &rays);
+  }
+  void cast(const int* valid, RTCRay8& rays) {
+    rtcOccluded8(valid, scene_, &query_.context, &rays);
+  }
+  void cast(const int* valid, RTCRay4& rays) {
+    rtcOccluded4(valid, scene_, &query_.context, &rays);
+  }
+  void cast(const int*, RTCRayHitNt<1>& rays) {
+    rtcIntersect1(scene_, &query_.context, (RTCRayHit*)&rays);
+  }
+  void cast(const int*, RTCRayNt<1>& rays) {
+    rtcOccluded1(scene_, &query_.context, (RTCRay*)&rays);
+  }
+#endif
+
+ private:
+  RTCScene scene_;
+  Query query_;
+#if RTC_VERSION_MAJOR >= 4
+  RTCIntersectArguments intersect_;
+  RTCOccludedArguments occluded_;
+#endif
+};
+
+// Notes each hit and lets the shadow ray go on.
+void record_crossings(const RTCFilterFunctionNArguments* args) {
+  const Query& query = *reinterpret_cast<const Query*>(args->context);
+  const unsigned n = args->N;
+  for (unsigned i = 0; i < n; ++i) {
+    if (args->valid[i] == 0) continue;
+    args->valid[i] = 0;
+    const int32_t primitive = query.first_primitives[RTCHitN_geomID(args->hit, n, i)] +
+                              int32_t(RTCHitN_primID(args->hit, n, i));
+    query.crossings->push_back({int32_t(RTCRayN_id(args->ray, n, i)),
+                                {primitive, RTCRayN_tfar(args->ray, n, i),
+                                 RTCHitN_u(args->hit, n, i), RTCHitN_v(args->hit, n, i)}});
+  }
+}
+
+template <class Packet>
+constexpr size_t kWidth = sizeof(Packet::tfar) / sizeof(float);
+
+template <class Packet>
+void fill(Packet& packet, int* valid, std::span<const int32_t> slots, const Ray<float>* rays) {
+  for (size_t i = 0; i < kWidth<Packet>; ++i) {
+    const int32_t slot = slots[std::min(i, slots.size() - 1)];
+    const Ray<float>& ray = rays[slot];
+    valid[i] = i < slots.size() ? -1 : 0;
+    packet.org_x[i] = ray.origin.x;
+    packet.org_y[i] = ray.origin.y;
+    packet.org_z[i] = ray.origin.z;
+    packet.dir_x[i] = ray.direction.x;
+    packet.dir_y[i] = ray.direction.y;
+    packet.dir_z[i] = ray.direction.z;
+    packet.tfar[i] = ray.length;
+    packet.id[i] = slot;
+  }
+  std::fill_n(packet.tnear, kWidth<Packet>, 0.0f);
+  std::fill_n(packet.time, kWidth<Packet>, 0.0f);
+  std::fill_n(packet.mask, kWidth<Packet>, ~0U);
+  std::fill_n(packet.flags, kWidth<Packet>, 0U);
+}
+
+template <class Packet>
+void intersect_packets(Caster& caster, std::span<const int32_t> slots, const Ray<float>* rays,
+                       const int32_t* first_primitives, Hit<float>* hits) {
+  constexpr size_t kCount = kWidth<decltype(Packet::ray)>;
+  for (size_t start = 0; start < slots.size(); start += kCount) {
+    const auto part = slots.subspan(start, std::min(kCount, slots.size() - start));
+    alignas(64) std::array<int, kCount> valid;
+    alignas(64) Packet packet;
+    fill(packet.ray, valid.data(), part, rays);
+    std::fill_n(packet.hit.geomID, kCount, RTC_INVALID_GEOMETRY_ID);
+    caster.cast(valid.data(), packet);
+    for (size_t i = 0; i < part.size(); ++i) {
+      const unsigned geometry = packet.hit.geomID[i];
+      hits[part[i]] = geometry == RTC_INVALID_GEOMETRY_ID
+                          ? Hit<float>{kNone, 0, 0, 0}
+                          : Hit<float>{first_primitives[geometry] + int32_t(packet.hit.primID[i]),
+                                       packet.ray.tfar[i], packet.hit.u[i], packet.hit.v[i]};
+    }
+  }
+}
+
+template <class Packet>
+void occlude_packets(Caster& caster, std::span<const int32_t> slots, const Ray<float>* rays,
+                     uint8_t* blocked) {
+  constexpr size_t kCount = kWidth<Packet>;
+  for (size_t start = 0; start < slots.size(); start += kCount) {
+    const auto part = slots.subspan(start, std::min(kCount, slots.size() - start));
+    alignas(64) std::array<int, kCount> valid;
+    alignas(64) Packet packet;
+    fill(packet, valid.data(), part, rays);
+    caster.cast(valid.data(), packet);
+    for (size_t i = 0; i < part.size(); ++i) blocked[part[i]] = packet.tfar[i] < 0 ? 1 : 0;
+  }
+}
+
+// Embree reads these with aligned loads, so they get buffers of their own: a vector and the radius.
+void copy_points(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
+                 std::span<const RoundShape> shapes, Vec3f RoundShape::*member) {
+  using Point = std::array<float, 4>;
+  auto* points = static_cast<Point*>(
+      rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Point), shapes.size()));
+  if (points == nullptr) throw std::bad_alloc();
+  for (const RoundShape& shape : shapes) {
+    const Vec3f& vector = shape.*member;
+    *points++ = {vector.x, vector.y, vector.z, shape.radius};
+  }
+}
+
+}  // namespace
+
+struct Accelerator::Embree {
+  std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device{rtcNewDevice(std::getenv("E_DEV")),
+                                                           rtcReleaseDevice};
+  std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene{nullptr, rtcReleaseScene};
+  std::vector<int32_t> first_primitives;  // of each geometry
+  int triangle_count = 0;
+  int iw[3] = {env("I0", 8), env("I1", 8), env("I2", 8)},
+      ow[3] = {env("O0", 8), env("O1", 8), env("O2", 8)};
+  int ic = env("IC", 1), oc = env("OC", 0);
+
+  void check() const {
+    const RTCError error = rtcGetDeviceError(device.get());
+    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (error != RTC_ERROR_NONE) throw Error("Embree failed with error code {}", int(error));
+  }
+
+  // Makes one geometry of each run of shapes that are all opaque or all see-through.
+  template <class Shape, class SetBuffers>
+  void add(RTCGeometryType type, const std::vector<Shape>& shapes, size_t first_primitive,
+           const std::vector<bool>& see_through, SetBuffers set_buffers) {
+    for (size_t begin = 0, end = 0; begin < shapes.size(); begin = end) {
+      const bool clear = see_through[shapes[begin].surface];
+      while (end < shapes.size() && see_through[shapes[end].surface] == clear) ++end;
+      RTCGeometry geometry = rtcNewGeometry(device.get(), type);
+      set_buffers(geometry, &shapes[begin], end - begin);
+      if (clear) rtcSetGeometryOccludedFilterFunction(geometry, record_crossings);
+      rtcCommitGeometry(geometry);
+      rtcAttachGeometryByID(scene.get(), geometry, unsigned(first_primitives.size()));
+      rtcReleaseGeometry(geometry);
+      first_primitives.push_back(int32_t(first_primitive + begin));
+    }
+  }
+};
+
+Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_through)
+    : embree_(std::make_unique<Embree>()) {
+  embree_->check();
+  embree_->scene.reset(rtcNewScene(embree_->device.get()));
+  embree_->triangle_count = int(scene.triangles.size());
+  rtcSetSceneBuildQuality(embree_->scene.get(),
+                          RTCBuildQuality(env("E_Q", RTC_BUILD_QUALITY_HIGH)));
+
+  // Every shared vector is followed by another field, which gives Embree the padding it reads.
+  const auto share_triangles = [&](RTCGeometry geometry, const Triangle* first, size_t count) {
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                               scene.vertices.data(), 0, sizeof(MeshVertex<float>),
+                               scene.vertices.size());
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, first, 0,
+                               sizeof(Triangle), count);
+  };
+  const auto copy_spheres = [](RTCGeometry geometry, const RoundShape* first, size_t count) {
+    copy_points(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, {first, count},
+                &RoundShape::center);
+  };
+  const auto copy_disks = [&](RTCGeometry geometry, const RoundShape* first, size_t count) {
+    copy_spheres(geometry, first, count);
+    copy_points(geometry, RTC_BUFFER_TYPE_NORMAL, RTC_FORMAT_FLOAT3, {first, count},
+                &RoundShape::z_axis);
+  };
+  embree_->add(RTC_GEOMETRY_TYPE_TRIANGLE, scene.triangles, 0, see_through, share_triangles);
+  embree_->add(RTC_GEOMETRY_TYPE_SPHERE_POINT, scene.spheres, scene.triangles.size(), see_through,
+               copy_spheres);
+  embree_->add(RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, scene.disks,
+               scene.triangles.size() + scene.spheres.size(), see_through, copy_disks);
+  rtcCommitScene(embree_->scene.get());
+  embree_->check();
+}
+
+Accelerator::~Accelerator() = default;
+
+void Accelerator::intersect(std::span<const int32_t> slots, const Ray<float>* rays,
+                            Coherence coherence, Hit<float>* hits) const {
+  const int32_t* firsts = embree_->first_primitives.data();
+  Caster caster(embree_->scene.get(), int(coherence) < embree_->ic, firsts, nullptr);
+  const int w = embree_->iw[int(coherence)];
+  if (w == 1) intersect_packets<RTCRayHitNt<1>>(caster, slots, rays, firsts, hits);
+  if (w == 4) intersect_packets<RTCRayHit4>(caster, slots, rays, firsts, hits);
+  if (w == 8) intersect_packets<RTCRayHit8>(caster, slots, rays, firsts, hits);
+  if (w == 16) intersect_packets<RTCRayHit16>(caster, slots, rays, firsts, hits);
+}
+
+void Accelerator::find_blockers(std::span<const int32_t> slots, const Ray<float>* rays,
+                                Coherence coherence, uint8_t* blocked,
+                                std::vector<Crossing<float>>& crossings) const {
+  crossings.clear();
+  Caster caster(embree_->scene.get(), int(coherence) == 1 && embree_->oc,
+                embree_->first_primitives.data(), &crossings);
+  const int w = embree_->ow[int(coherence)];
+  if (w == 1) occlude_packets<RTCRayNt<1>>(caster, slots, rays, blocked);
+  if (w == 4) occlude_packets<RTCRay4>(caster, slots, rays, blocked);
+  if (w == 8) occlude_packets<RTCRay8>(caster, slots, rays, blocked);
+  if (w == 16) occlude_packets<RTCRay16>(caster, slots, rays, blocked);
+
+  std::erase_if(crossings,
+                [&](const Crossing<float>& crossing) { return blocked[crossing.slot] != 0; });
+  const auto key = [](const Crossing<float>& crossing) {
+    return std::tuple(crossing.slot, crossing.hit.distance, crossing.hit.primitive);
+  };
+  std::sort(crossings.begin(), crossings.end(),
+            [&](const Crossing<float>& a, const Crossing<float>& b) { return key(a) < key(b); });
+  // A triangle that the builder has split is reported once for each part.
+  const auto repeated = [&](const Crossing<float>& a, const Crossing<float>& b) {
+    return a.slot == b.slot && a.hit.primitive == b.hit.primitive &&
+           a.hit.primitive < embree_->triangle_count;
+  };
+  crossings.erase(std::unique(crossings.begin(), crossings.end(), repeated), crossings.end());
+}
+
+}  // namespace delray

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace delray {
+
+template <class F>
+struct Ray {
+  Vec3<F> origin;
+  F length;
+  Vec3<F> direction;  // of unit length
+};
+
+// Primitives are numbered triangles first, then spheres, then disks.
+template <class F>
+struct Hit {
+  IntOf<F> primitive;  // none for a miss
+  F distance;
+  F u, v;  // weights of a triangle's second and third corners
+};
+
+// A see-through surface on a shadow ray's way.
+template <class F>
+struct Crossing {
+  IntOf<F> slot;
+  Hit<F> hit;
+};
+
+// How alike the rays that follow each other are. It affects only speed.
+enum class Coherence { camera, siblings, none };
+
+// Finds what rays hit. Each query takes the rays at the given slots of an array.
+class Accelerator {
+ public:
+  // The scene must outlive this, unchanged. `see_through` has a flag for each surface.
+  Accelerator(const Scene& scene, const std::vector<bool>& see_through);
+  ~Accelerator();
+
+  void intersect(std::span<const int32_t> slots, const Ray<float>* rays, Coherence coherence,
+                 Hit<float>* hits) const;
+
+  // Sets blocked[slot] to whether something opaque is in the way, and lists in `crossings` what the
+  // other rays pass through, by slot and then by distance.
+  void find_blockers(std::span<const int32_t> slots, const Ray<float>* rays, Coherence coherence,
+                     uint8_t* blocked, std::vector<Crossing<float>>& crossings) const;
+
+ private:
+  struct Embree;
+  std::unique_ptr<Embree> embree_;
+};
+
+}  // namespace delray

@@ -1,0 +1,118 @@
+#include "scene/surface_point.h"
+#include "shading/directions.h"
+#include "shading/error_bounds.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+// Triangle and RoundShape, as records.
+template <class F>
+struct Corners {
+  IntOf<F> a, b, c, surface;
+};
+template <class F>
+struct Round {
+  Vec3<F> center;
+  F radius;
+  Vec3<F> x_axis, y_axis, z_axis;
+  IntOf<F> surface;
+};
+static_assert(sizeof(Corners<float>) == sizeof(Triangle));
+static_assert(sizeof(Round<float>) == sizeof(RoundShape));
+
+// Tilts the shading normal. `tangents` gives the position's derivatives along u and v.
+template <class Tangents>
+DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, Tangents tangents) {
+  const Finish<Float> finish = load(world.finishes.data(), point.surface);
+  const Mask bumpy = finish.bump != kNone;
+  if (!any(bumpy)) return;
+  const Vec slopes = fetch_texels(world.scene.textures.data(), finish.bump, point.uv, bumpy,
+                                  Vec::all(0.0f), [](const Texture& texture, Vec2f uv) {
+                                    const Vec2f slope = bump_slopes(texture, uv);
+                                    return Vec3f{slope.x, slope.y, 0};
+                                  });
+  const Vec& normal = point.shading_normal;
+  const auto raised = [&](const Vec& given, Float slope) {
+    const Vec tangent = select(finish.unit_tangents != 0, normalize(given), given);
+    return tangent + normal * (slope - dot(normal, tangent));
+  };
+  const std::array<Vec, 2> along = tangents();
+  const Vec tilted = cross(raised(along[0], slopes.x), raised(along[1], slopes.y));
+  const Float size = length(tilted);
+  point.shading_normal = select(bumpy & (size > 0.0f) & is_finite(size),
+                                tilted / copy_sign(size, dot(tilted, normal)), normal);
+}
+
+SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>& hit) {
+  const Corners<Float> corners =
+      load(reinterpret_cast<const Corners<float>*>(world.scene.triangles.data()), index);
+  const MeshVertex<Float> a = load(world.scene.vertices.data(), corners.a);
+  const MeshVertex<Float> b = load(world.scene.vertices.data(), corners.b);
+  const MeshVertex<Float> c = load(world.scene.vertices.data(), corners.c);
+  const Vec edge1 = b.position - a.position, edge2 = c.position - a.position;
+  const Vec2<Float> step1{b.uv.x - a.uv.x, b.uv.y - a.uv.y},
+      step2{c.uv.x - a.uv.x, c.uv.y - a.uv.y};
+
+  SurfacePoint<Float> point;
+  point.position = a.position + (edge1 * hit.u + edge2 * hit.v);
+  // Scaled first, so that squaring neither overflows nor underflows.
+  const Vec area = cross(edge1, edge2);
+  const Float size = largest(abs(area));
+  point.geometric_normal =
+      select(size > 0.0f, normalize(area * (1.0f / size)), Vec{0.0f, 0.0f, 1.0f});
+  point.error = plane_error(a.position, edge1, edge2, point.geometric_normal);
+  const Vec smooth = a.normal * (1.0f - hit.u - hit.v) + b.normal * hit.u + c.normal * hit.v;
+  point.shading_normal =
+      select(dot(smooth, smooth) > 1e-12f, normalize(smooth), point.geometric_normal);
+  point.uv = {a.uv.x + step1.x * hit.u + step2.x * hit.v,
+              a.uv.y + step1.y * hit.u + step2.y * hit.v};
+  point.surface = corners.surface;
+  apply_bump(world, point, [&] {
+    // The format leaves a triangle unbumped if it covers next to nothing of the texture.
+    const Float determinant = step1.x * step2.y - step2.x * step1.y;
+    const Float scale = only(abs(determinant) >= 1e-6f, 1.0f / determinant);
+    return std::array{(edge1 * step2.y - edge2 * step1.y) * scale,
+                      (edge2 * step1.x - edge1 * step2.x) * scale};
+  });
+  return point;
+}
+
+SurfacePoint<Float> on_round_shape(const World& world, Int index, const Ray<Float>& ray,
+                                   const Hit<Float>& hit) {
+  const Round<Float> shape =
+      load(reinterpret_cast<const Round<float>*>(world.round_shapes.data()), index);
+  const Mask sphere = index < int(world.scene.spheres.size());
+  const Basis axes{shape.x_axis, shape.y_axis, shape.z_axis};
+  // Projecting back onto the shape removes the error that grows with the ray's length.
+  const Vec rough = (ray.origin - shape.center + ray.direction * hit.distance) / shape.radius;
+  const Vec unit = select(sphere, normalize(rough), rough - axes.z * dot(rough, axes.z));
+  const Vec local = axes.to_local(unit);
+
+  SurfacePoint<Float> point;
+  point.position = shape.center + unit * shape.radius;
+  point.error = round_error(shape.center, shape.radius);
+  point.geometric_normal = point.shading_normal = select(sphere, unit, axes.z);
+  point.uv = round_uv(sphere, local);
+  point.surface = shape.surface;
+  apply_bump(world, point, [&] {
+    const Vec around =
+        select(sphere, axes.to_world({-local.y, local.x, local.z}), cross(axes.z, unit));
+    return std::array{around, select(sphere, cross(unit, around), unit)};
+  });
+  return point;
+}
+
+}  // namespace
+
+SurfacePoint<Float> surface_point(const World& world, const Ray<Float>& ray,
+                                  const Hit<Float>& hit) {
+  const Int round_index = hit.primitive - int(world.scene.triangles.size());
+  const Mask round = round_index >= 0;
+  if (all(round)) return on_round_shape(world, round_index, ray, hit);
+  SurfacePoint<Float> point = on_triangle(world, select(round, Int(0), hit.primitive), hit);
+  if (any(round))
+    point = select(round, on_round_shape(world, max(round_index, 0), ray, hit), point);
+  return point;
+}
+
+}  // namespace delray::DELRAY_ISA

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/accelerator.h"
+#include "scene/scene.h"
+#include "shading/lights.h"
+#include "shading/material_table.h"
+
+namespace delray {
+
+// A Surface, as a record.
+template <class F>
+struct Finish {
+  IntOf<F> material, bump, unit_tangents, two_sided;
+  IntOf<F> interior, exterior, emits;
+  F cos_cone;
+  Textured<F> emission;
+  IntOf<F> is_mixture;  // whether its BSDF depends on a random number
+};
+
+// A scene made ready to trace. It points into itself, so it stays where it is built.
+struct World {
+  explicit World(Scene loaded);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  const Scene scene;
+  const MaterialTable materials;
+  const Accelerator accelerator;
+  const std::vector<float> filter;
+  std::vector<Finish<float>> finishes;
+  std::vector<RoundShape> round_shapes;  // spheres, then disks
+  Lights lights;
+  std::vector<int32_t> emitter_of_primitive;
+};
+
+}  // namespace delray

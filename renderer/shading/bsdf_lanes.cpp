@@ -1,0 +1,159 @@
+#include "shading/bsdf.h"
+#include "shading/bsdfs/coat.h"
+#include "shading/bsdfs/conductor.h"
+#include "shading/bsdfs/dielectric.h"
+#include "shading/bsdfs/diffuse.h"
+#include "shading/bsdfs/null.h"
+#include "shading/bsdfs/plastic.h"
+#include "shading/bsdfs/sheet.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+// In the order of MaterialKind.
+constexpr std::array kModels = {
+    kLambert,         kOrenNayar, kMirror,       kConductor, kRoughConductor, kDielectric,
+    kRoughDielectric, kPlastic,   kRoughPlastic, kThinsheet, kForward,        kNull,
+};
+static_assert(kModels.size() == size_t(MaterialKind::smooth_coat));
+
+DELRAY_INLINE Mask is(Int kind, MaterialKind which) { return kind == int(which); }
+
+// Runs `body` once for each model among the lanes. Sorting by kind makes that once, mostly.
+template <class Body>
+DELRAY_INLINE auto by_model(Int kind, Body body) {
+  const auto kinds = kind.values();
+  auto result = body(kModels[kinds[0]]);
+  for (unsigned left = bits_of(kind != kinds[0]); left != 0;) {
+    const int next = kinds[std::countr_zero(left)];
+    result = select(kind == next, body(kModels[next]), result);
+    left &= bits_of(kind != next);
+  }
+  return result;
+}
+
+BsdfValue<Float> evaluate_uncoated(const MaterialTable& table, const Bsdf<Float>& bsdf,
+                                   const Vec& wo, const Vec& wi) {
+  BsdfValue<Float> value = by_model(bsdf.kind, [&](const BsdfModel& model) {
+    return model.evaluate != nullptr ? model.evaluate(table.optics.data(), bsdf, wo, wi)
+                                     : zeros<BsdfValue>();
+  });
+  value.rough *= bsdf.tint;
+  value.sharp *= bsdf.tint;
+  return value;
+}
+
+LobeSample<Float> sample_uncoated(const MaterialTable& table, const Bsdf<Float>& bsdf,
+                                  const Vec& wo, Float pick, const Vec2<Float>& u) {
+  LobeSample<Float> lobe = by_model(bsdf.kind, [&](const BsdfModel& model) {
+    return model.sample(table.optics.data(), bsdf, wo, pick, u);
+  });
+  lobe.weight *= bsdf.tint;
+  return lobe;
+}
+
+Coat coat_of(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo) {
+  return {load(table.optics.data(), max(bsdf.coat, 0)), wo};
+}
+
+}  // namespace
+
+Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>& uv, Float pick) {
+  Int coat = kNone;
+  Color tint = Color::all(1.0f), coat_tint = tint;
+  for (;;) {
+    const Recipe<Float> recipe = load(table.recipes.data(), material);
+    const Mask mixed = is(recipe.kind, MaterialKind::mixed);
+    const Mask coated = is(recipe.kind, MaterialKind::smooth_coat);
+    const Mask done = Mask::filled(!any(mixed | coated));
+    const Color albedo = color_at(table.textures, recipe.albedo, uv, mixed | done);
+    const Float scalar = color_at(table.textures, recipe.scalar, uv, mixed | done).x;
+    if (any(done)) return {recipe.kind, material, coat, scalar, albedo, tint, coat_tint};
+
+    coat = select(coated, material, coat);
+    coat_tint = select(coated, tint, coat_tint);
+    tint = select(mixed, tint * albedo, tint);
+    Float rest = pick;
+    const Mask first = choose(rest, clamp(scalar, 0.0f, 1.0f));
+    pick = select(mixed, rest, pick);
+    material =
+        select(coated | (mixed & first), recipe.first, select(mixed, recipe.second, material));
+  }
+}
+
+Color see_through_share(const MaterialTable& table, Int material, const Vec2<Float>& uv,
+                        Float cosine, Mask active) {
+  const Recipe<Float> recipe = load(table.recipes.data(), material);
+  active &= recipe.see_through != 0;
+  Color share = Color::all(only(active, 1.0f));
+  if (!any(active)) return share;
+
+  const Float scalar = color_at(table.textures, recipe.scalar, uv, active).x;
+  if (const Mask sheet = active & is(recipe.kind, MaterialKind::thinsheet); any(sheet)) {
+    const Optics<Float> optics = load(table.optics.data(), material);
+    share = select(sheet, sheet_response(optics, scalar, cosine).transmitted, share);
+  }
+  if (const Mask mixed = active & is(recipe.kind, MaterialKind::mixed); any(mixed)) {
+    const Float ratio = clamp(scalar, 0.0f, 1.0f);
+    const Color blend =
+        ratio * see_through_share(table, max(recipe.first, 0), uv, cosine, mixed) +
+        (1.0f - ratio) * see_through_share(table, max(recipe.second, 0), uv, cosine, mixed);
+    share = select(mixed, blend * color_at(table.textures, recipe.albedo, uv, mixed), share);
+  }
+  return share;
+}
+
+BsdfValue<Float> evaluate(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo,
+                          const Vec& wi) {
+  const auto beneath = [&](const Vec& out, const Vec& in) {
+    return evaluate_uncoated(table, bsdf, out, in);
+  };
+  BsdfValue<Float> value = beneath(wo, wi);
+  if (const Mask coated = bsdf.coat != kNone; any(coated)) {
+    value = select(coated, coat_of(table, bsdf, wo).evaluate(wi, beneath), value);
+  }
+  return value;
+}
+
+BsdfSample sample(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo, Float pick,
+                  const Vec2<Float>& u) {
+  const auto beneath = [&](const Vec& out, Float rest) {
+    return sample_uncoated(table, bsdf, out, rest, u);
+  };
+  LobeSample<Float> lobe = beneath(wo, pick);
+  if (const Mask coated = bsdf.coat != kNone; any(coated)) {
+    lobe = select(coated, coat_of(table, bsdf, wo).sample(bsdf.coat_tint, pick, beneath), lobe);
+  }
+  const BsdfValue<Float> value = evaluate(table, bsdf, wo, lobe.wi);
+  const Mask rough = has(lobe.flags, kRoughLobe), delta = has(lobe.flags, kDeltaLobe);
+  const Float lobe_pdf = select(rough, value.rough_pdf, value.sharp_pdf);
+  const Color spread = select(rough, value.rough, value.sharp) * (1.0f / lobe_pdf);
+  return {lobe.wi,
+          lobe.flags,
+          select(delta, lobe.weight, only(is_lit(lobe.weight) & (lobe_pdf > 1e-20f), spread)),
+          lobe_pdf,
+          only(!delta, value.pdf()),
+          value.rough_probability};
+}
+
+Mask is_specular(const Bsdf<Float>& bsdf) {
+  Mask specular = Mask::filled(false);
+  for (size_t kind = 0; kind < kModels.size(); ++kind) {
+    if (kModels[kind].evaluate == nullptr) specular |= bsdf.kind == int(kind);
+  }
+  return specular;
+}
+
+Mask is_lit_from_behind(const Bsdf<Float>& bsdf) {
+  return is(bsdf.kind, MaterialKind::rough_dielectric);
+}
+
+Color guide_albedo(const MaterialTable& table, const Bsdf<Float>& bsdf) {
+  const Color albedo = bsdf.albedo * bsdf.tint;
+  const Mask metal = is(bsdf.kind, MaterialKind::rough_conductor);
+  if (!any(metal)) return albedo;
+  const Optics<Float> optics = load(table.optics.data(), bsdf.material);
+  return select(metal, albedo * conductor_fresnel(optics.eta, optics.k, 1.0f), albedo);
+}
+
+}  // namespace delray::DELRAY_ISA

@@ -1,0 +1,56 @@
+#pragma once
+
+// All light from infinitely far away, treated as one source.
+
+#include <vector>
+
+#include "core/records.h"
+#include "shading/distant_lights.h"
+#include "shading/texture.h"
+
+namespace delray {
+
+struct Environment {
+  // Cells are picked by brightness times solid angle, and are uniform in (u, v) inside.
+  struct SkyMap {
+    Sky sky;
+    const Texture* texture;
+    int width, height;
+    std::vector<float> rows;     // height + 1 cumulative shares
+    std::vector<float> columns;  // width + 1 for each row
+    float share;                 // of all samples
+  };
+  struct Cap {
+    Sun sun;
+    float height;  // 1 - cos(half angle)
+    float share;
+  };
+
+  Environment() = default;
+  Environment(const std::vector<Sky>& skies, const std::vector<Sun>& suns,
+              const std::vector<Texture>& textures);
+
+  bool empty() const { return maps.empty() && caps.empty(); }
+
+  std::vector<SkyMap> maps;
+  std::vector<Cap> caps;
+};
+
+namespace DELRAY_ISA {
+
+struct Arrival {
+  Color radiance;
+  Float pdf;  // per solid angle
+};
+
+struct EnvironmentSample {
+  Vec direction;
+  Arrival arrival;
+};
+
+// Directions point toward the light.
+Arrival environment_toward(const Environment& environment, const Vec& direction);
+EnvironmentSample sample_environment(const Environment& environment, Vec2<Float> u);
+
+}  // namespace DELRAY_ISA
+}  // namespace delray

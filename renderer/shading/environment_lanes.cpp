@@ -1,0 +1,123 @@
+#include "shading/directions.h"
+#include "shading/environment.h"
+#include "shading/textured.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+using SkyMap = Environment::SkyMap;
+
+Basis axes_of(const Sky& sky) {
+  return {Vec::from(sky.x_axis), Vec::from(sky.y_axis), Vec::from(sky.z_axis)};
+}
+
+// A place on a sky map, with the density of picking it per unit of u and v.
+struct Spot {
+  Vec2<Float> uv;
+  Float density, sin_theta;
+};
+
+struct Cell {
+  Int index;
+  Float coordinate, density;
+};
+
+DELRAY_INLINE Cell sample_cell(const float* shares, Int start, int count, Float u) {
+  Int index = start;
+  for (int span = count; span > 1; span -= span / 2) {
+    index = select(gather(shares, index + span / 2) <= u, index + span / 2, index);
+  }
+  const Float low = gather(shares, index);
+  const Float width = gather(shares + 1, index) - low;
+  const Float coordinate = (to_float(index - start) + (u - low) / width) / float(count);
+  return {index - start, coordinate, width * float(count)};
+}
+
+DELRAY_INLINE Cell cell_at(const float* shares, Int start, int count, Float coordinate) {
+  const Int index = clamp(to_int(coordinate * float(count)), 0, count - 1);
+  return {index, coordinate,
+          (gather(shares + 1, start + index) - gather(shares, start + index)) * float(count)};
+}
+
+Spot spot_toward(const SkyMap& map, const Vec& direction) {
+  const Vec local = axes_of(map.sky).to_local(direction);
+  const Vec2<Float> uv{atan2(local.z, local.x) * (0.5f * kInvPi) + 0.5f, acos(-local.y) * kInvPi};
+  const Cell row = cell_at(map.rows.data(), 0, map.height, uv.y);
+  const Cell column = cell_at(map.columns.data(), row.index * (map.width + 1), map.width, uv.x);
+  return {uv, row.density * column.density, sqrt(square(local.x) + square(local.z))};
+}
+
+Spot sample_spot(const SkyMap& map, const Vec2<Float>& u, Vec& direction) {
+  const Cell row = sample_cell(map.rows.data(), 0, map.height, u.y);
+  const Cell column = sample_cell(map.columns.data(), row.index * (map.width + 1), map.width, u.x);
+  const Vec2<Float> theta = on_circle(0.5f * row.coordinate), phi = on_circle(column.coordinate);
+  direction = axes_of(map.sky).to_world({-phi.x * theta.y, -theta.x, -phi.y * theta.y});
+  return {{column.coordinate, row.coordinate}, row.density * column.density, theta.y};
+}
+
+void add_sky(Arrival& sum, const SkyMap& map, const Spot& spot) {
+  const bool constant = map.texture->kind == TextureKind::constant;
+  sum.radiance += color_at(map.texture, {Vec::from(map.texture->color), constant ? kNone : 0},
+                           spot.uv, Mask::filled(true));
+  sum.pdf += map.share * spot.density / (2.0f * kPi * kPi * max(spot.sin_theta, 1e-6f));
+}
+
+// A sampled direction is inside its cap whatever rounding says.
+void add_cap(Arrival& sum, const Environment::Cap& cap, const Vec& direction, Mask sampled) {
+  const Vec chord = direction - Vec::from(cap.sun.direction);
+  const Mask inside = sampled | (0.5f * dot(chord, chord) <= cap.height);
+  sum.radiance += only(inside, Vec::from(cap.sun.radiance));
+  sum.pdf += only(inside, cap.share / (2.0f * kPi * cap.height));
+}
+
+}  // namespace
+
+Arrival environment_toward(const Environment& environment, const Vec& direction) {
+  Arrival sum{Color::all(0.0f), 0.0f};
+  for (const SkyMap& map : environment.maps) add_sky(sum, map, spot_toward(map, direction));
+  for (const Environment::Cap& cap : environment.caps) {
+    add_cap(sum, cap, direction, Mask::filled(false));
+  }
+  return sum;
+}
+
+EnvironmentSample sample_environment(const Environment& environment, Vec2<Float> u) {
+  EnvironmentSample result{{0.0f, 1.0f, 0.0f}, {Color::all(0.0f), 0.0f}};
+  if (environment.caps.empty() && environment.maps.size() == 1) {
+    const SkyMap& map = environment.maps[0];
+    add_sky(result.arrival, map, sample_spot(map, u, result.direction));
+    return result;
+  }
+  // Each source in turn claims the lanes from its start on, so the last claim stands.
+  float start = 0;
+  Int source = 0;
+  int count = 0;
+  const auto claim = [&](float share, auto direction_for) {
+    const Mask mine = u.x >= start;
+    const Vec2<Float> own{clamp((u.x - start) / share, 0.0f, kBelowOne), u.y};
+    result.direction = select(mine, direction_for(own), result.direction);
+    source = select(mine, Int(count++), source);
+    start += share;
+  };
+  for (const Environment::Cap& cap : environment.caps) {
+    claim(cap.share, [&](const Vec2<Float>& own) {
+      return basis_around(Vec::from(cap.sun.direction)).to_world(square_to_cone(own, cap.height));
+    });
+  }
+  for (const SkyMap& map : environment.maps) {
+    claim(map.share, [&](const Vec2<Float>& own) {
+      Vec direction;
+      sample_spot(map, own, direction);
+      return direction;
+    });
+  }
+  for (const SkyMap& map : environment.maps) {
+    add_sky(result.arrival, map, spot_toward(map, result.direction));
+  }
+  for (size_t i = 0; i < environment.caps.size(); ++i) {
+    add_cap(result.arrival, environment.caps[i], result.direction, source == int(i));
+  }
+  return result;
+}
+
+}  // namespace delray::DELRAY_ISA

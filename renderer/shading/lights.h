@@ -1,0 +1,50 @@
+#pragma once
+
+// Light sampling. Densities are per solid angle and include the chance of picking the light.
+
+#include <vector>
+
+#include "shading/emitter.h"
+#include "shading/environment.h"
+#include "shading/light_tree.h"
+
+namespace delray {
+
+struct Lights {
+  float environment_share() const {
+    return environment.empty() ? 0.0f : emitters.empty() ? 1.0f : 0.5f;
+  }
+
+  std::vector<Emitter<float>> emitters;
+  std::vector<EmitterUv<float>> emitter_uvs;
+  LightTree tree;
+  Environment environment;
+  const Texture* textures = nullptr;
+};
+
+template <class F>
+struct LightSample {
+  Vec3<F> direction;
+  F distance;        // to a point just clear of the light's surface
+  Vec3<F> incident;  // radiance over density, if nothing is in the way; zero on failure
+  F pdf;             // infinite for a point light
+};
+
+namespace DELRAY_ISA {
+
+LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
+                                Vec2<Float> u);
+
+// The density with which sample_light finds the given point on an emitter.
+Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emitter,
+                  const Vec& point);
+
+Arrival light_from_afar(const Lights& lights, const Vec& direction);
+
+// The power heuristic. `own` may be infinite.
+DELRAY_INLINE Float mis_weight(Float own, Float other) {
+  return 1.0f / (1.0f + square(other / own));
+}
+
+}  // namespace DELRAY_ISA
+}  // namespace delray

@@ -1,0 +1,46 @@
+#include "shading/camera_rays.h"
+#include "transport/stages.h"
+
+namespace delray::DELRAY_ISA {
+
+void start_paths(const World& world, const Job& job, Batch& batch, const SlotList& slots) {
+  for_each_chunk(slots, [&](Int slot, Mask) {
+    const Mask is_base = slot < batch.capacity;
+    const Int base = select(is_base, slot, (slot - batch.capacity) >> 2);
+    const Int pixel = gather(batch.pixel_y.data(), base) * world.scene.camera.width +
+                      gather(batch.pixel_x.data(), base);
+    const Path<Float> path{
+        .throughput = Color::all(1.0f),
+        .medium = world.scene.camera_medium,
+        .radiance = Color::all(0.0f),
+        .flags = flag_if(is_base, kWantsGuides) | kUnscattered,
+        .worth = Color::all(1.0f),
+        .pdf = kInfinity,
+        .stream = make_stream(job.seed, pixel, gather(batch.sample.data(), base)),
+        .lobe_pdf = 0.0f,
+        .base = base};
+    store(path, batch.paths.data(), slot);
+  });
+}
+
+void aim_camera_rays(const World& world, const Job& job, Batch& batch, SlotList& slots) {
+  SlotList& clear = batch.first_scratch;
+  clear.clear();
+  for_each_chunk(slots, [&](Int slot, Mask fresh) {
+    const Path<Float> path = load(batch.paths.data(), slot);
+    // With gradients, every pixel takes a sample at the same place within it. An offset's camera
+    // ray through a pinhole is then its neighbour's, and need not be traced again.
+    Stream<Float> pixel_stream = path.stream;
+    if (job.gradients) pixel_stream.seed = make_stream(job.seed, -1, 0).seed;
+    const CameraRay ray =
+        camera_ray(world.scene.camera, world.filter, gather(batch.pixel_x.data(), slot),
+                   gather(batch.pixel_y.data(), slot), draw(pixel_stream, kPixelDraw),
+                   draw_at(path, 0, kLensDraw));
+    store(Ray<Float>{ray.origin, kInfinity, ray.direction}, batch.rays.data(), slot);
+    push(clear, fresh & ray.clear, slot);
+  });
+  std::copy(clear.begin(), clear.end(), slots.data());
+  slots.resize(clear.size());
+}
+
+}  // namespace delray::DELRAY_ISA

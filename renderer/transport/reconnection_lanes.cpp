@@ -1,0 +1,138 @@
+#include "shading/error_bounds.h"
+#include "transport/reconnection.h"
+#include "transport/stages.h"
+#include "transport/vertex.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+// Adds one term of the path's radiance by the balance heuristic. `ratio` is the offset's density
+// times the Jacobian, over the base's density.
+DELRAY_INLINE void add_term(Share<Float>& share, Mask valid, Float ratio, const Color& base,
+                            const Color& offset) {
+  valid &= (ratio > 0.0f) & is_finite(ratio);
+  const Float weight = 1.0f / (1.0f + ratio);
+  share.offset += only(valid, offset * weight);
+  share.ceded += only(valid, base * (ratio * weight));
+}
+
+// The offset as it arrives at the junction.
+struct Arriving {
+  Mask valid;
+  Color throughput;  // over the base's density
+  Float ratio;
+  Float pdf;  // over all lobes
+};
+
+void add_emission(const World& world, const Batch& batch, Int base, const Vertex<Float>& from,
+                  const Vertex<Float>& to, const Vec& direction, const Junction<Float>& junction,
+                  const Arriving& offset, Share<Float>& share) {
+  const Emission<Float> emission = load(batch.junction_emissions.data(), base);
+  Mask shines = offset.valid & is_lit(emission.radiance);
+  if (!any(shines)) return;
+  Float light_pdf = emission.light_pdf;
+  if (const Mask near = shines & (emission.emitter != kNone); any(near)) {
+    const Int emitter = select(near, emission.emitter, Int(0));
+    const Float cos_cone = load(world.lights.emitters.data(), emitter).cos_cone;
+    shines &= (!near) | (-dot(direction, to.geometric_normal) > cos_cone);
+    light_pdf =
+        select(near, emitter_pdf(world.lights, receiver_at(from), emitter, to.position), light_pdf);
+  }
+  add_term(share, shines, offset.ratio,
+           junction.throughput * emission.radiance * mis_weight(junction.pdf, emission.light_pdf),
+           offset.throughput * emission.radiance * mis_weight(offset.pdf, light_pdf));
+}
+
+void reconnect_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
+  const Path<Float> path = load(batch.paths.data(), slot);
+  const Vertex<Float> from = load(batch.vertices.data(), slot);
+  const Vertex<Float> to = load(batch.junction_vertices.data(), path.base);
+  const Junction<Float> junction = load(batch.junctions.data(), path.base);
+  const Step<Float> step = load(batch.junction_steps.data(), path.base);
+
+  const Connection connection = connect(from, to);
+  const Vec& direction = connection.ray.direction;
+  const Basis near = basis_around(from.normal);
+  const BsdfValue<Float> leaving =
+      evaluate(world.materials, from.bsdf, near.to_local(from.wo), near.to_local(direction));
+  const Int medium =
+      medium_toward(world, from.surface, from.geometric_normal, direction, path.medium);
+  const Float scale = connection.jacobian / junction.lobe_pdf;
+  const Arriving offset{connection.same_side & is_lit(leaving.rough) & (medium == junction.medium) &
+                            may_leave(world, from, direction),
+                        path.throughput * leaving.rough * (scale / junction.survival) *
+                            transmittance(world, medium, connection.distance),
+                        leaving.rough_pdf * scale, leaving.pdf()};
+
+  const Basis far = basis_around(to.normal);
+  const Vec wo = far.to_local(-direction);
+  Share<Float> share = zeros<Share>();
+
+  const BsdfValue<Float> onward =
+      evaluate(world.materials, to.bsdf, wo, far.to_local(junction.next_direction));
+  const auto radiance_onward = [&](Float pdf) {
+    return junction.beyond + junction.next_emission * mis_weight(pdf, junction.next_light_pdf);
+  };
+  add_term(
+      share, offset.valid & is_lit(step.weight) & is_lit(onward.rough),
+      offset.ratio * onward.rough_pdf / step.lobe_pdf,
+      junction.throughput * step.weight * radiance_onward(step.pdf),
+      offset.throughput * onward.rough * (1.0f / step.lobe_pdf) * radiance_onward(onward.pdf()));
+
+  // The other two terms end at the junction, but were shifted this way only because the base took a
+  // rough lobe there. The offset has its own chance of that.
+  const Float odds = onward.rough_probability / step.rough_probability;
+  const Arriving ending{offset.valid, offset.throughput * odds, offset.ratio * odds, offset.pdf};
+  if (const Mask lit = offset.valid & is_lit(step.light.incident); any(lit)) {
+    const BsdfValue<Float> value =
+        evaluate(world.materials, to.bsdf, wo, far.to_local(step.light.direction));
+    const Color response = value.total() * mis_weight(step.light.pdf, value.pdf());
+    add_term(share, lit & is_lit(response), ending.ratio,
+             junction.throughput * step.response * step.light.incident,
+             ending.throughput * response * step.light.incident);
+  }
+  add_emission(world, batch, path.base, from, to, direction, junction, ending, share);
+
+  store(share, batch.pending_shares.data(), slot - batch.capacity);
+  store(connection.ray, batch.shadow_rays.data(), slot);
+  push(batch.shadowed, fresh & is_lit(share.offset + share.ceded), slot);
+}
+
+}  // namespace
+
+Connection connect(const Vertex<Float>& from, const Vertex<Float>& junction) {
+  const Mask afar = junction.surface == kNone;
+  const Vec origin =
+      ray_origin(from, select(afar, -junction.wo, junction.position - from.position));
+  const Vec span = junction.position - origin;
+  const Float distance = length(span);
+  const Vec direction = span * (1.0f / distance);
+  const Float cosine = -dot(direction, junction.geometric_normal);
+  const Float ratio = cosine / dot(junction.wo, junction.geometric_normal);
+  const Float agreement = -dot(direction, junction.normal) * dot(junction.wo, junction.normal);
+  return {select(afar, Ray<Float>{origin, kInfinity, -junction.wo},
+                 Ray<Float>{origin, short_of(distance, junction.error, abs(cosine)), direction}),
+          select(afar, kInfinity, distance),
+          select(afar, 1.0f, ratio * square(junction.distance / distance)),
+          afar | ((ratio > 0.0f) & (agreement > 0.0f))};
+}
+
+void reconnect(const World& world, Batch& batch, const SlotList& offsets) {
+  batch.shadowed.clear();
+  for_each_chunk(offsets,
+                 [&](Int slot, Mask fresh) { reconnect_chunk(world, batch, slot, fresh); });
+  world.accelerator.find_blockers(batch.shadowed.span(), batch.shadow_rays.data(),
+                                  Coherence::siblings, batch.blocked.data(), batch.crossings);
+  batch.rays_traced += batch.shadowed.size();
+  // The base's segment crossed nothing, so a see-through surface blocks the connection too.
+  for (const Crossing<float>& crossing : batch.crossings) batch.blocked[crossing.slot] = 1;
+  for (const int32_t slot : batch.shadowed) {
+    if (batch.blocked[slot] != 0) continue;
+    const Share<float>& pending = batch.pending_shares[slot - batch.capacity];
+    Share<float>& share = batch.shares[slot - batch.capacity];
+    share.offset += pending.offset;
+    share.ceded += pending.ceded;
+  }
+}
+
+}  // namespace delray::DELRAY_ISA

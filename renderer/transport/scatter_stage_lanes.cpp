@@ -1,0 +1,113 @@
+#include <numeric>
+
+#include "transport/stages.h"
+#include "transport/vertex.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+constexpr int kNullKind = int(MaterialKind::null);
+
+// Applies the absorption along the segments that have just arrived.
+void absorb(const World& world, Batch& batch, const SlotList& slots) {
+  SlotList& immersed = batch.first_scratch;
+  immersed.clear();
+  for (const int32_t slot : slots) immersed.push_if(batch.paths[slot].medium != kNone, slot);
+  for_each_chunk(immersed, [&](Int slot, Mask) {
+    Path<Float> path = load(batch.paths.data(), slot);
+    path.throughput *=
+        transmittance(world, path.medium, load(batch.vertices.data(), slot).distance);
+    store(path, batch.paths.data(), slot);
+  });
+}
+
+// Lists the vertices that scatter, grouped by model and otherwise in order, and ends the others.
+void sort_by_model(Batch& batch, const SlotList& slots, bool last_vertex, SlotList& sorted) {
+  SlotList& scattering = batch.second_scratch;
+  scattering.clear();
+  std::array<int, int(MaterialKind::mixed) + 1> starts{};
+  for (const int32_t slot : slots) {
+    Bsdf<float>& bsdf = batch.vertices[slot].bsdf;
+    if (last_vertex || (bsdf.kind == kNullKind && bsdf.coat == kNone)) {
+      bsdf.kind = kNullKind;
+      bsdf.coat = kNone;
+      batch.steps[slot] = {};
+      batch.steps[slot].flags = kRoughLobe;
+      batch.steps[slot].rough_probability = 1;
+    } else {
+      scattering.push(slot);
+      ++starts[bsdf.kind + 1];
+    }
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  sorted.resize(scattering.size());
+  for (const int32_t slot : scattering) {
+    sorted.data()[starts[batch.vertices[slot].bsdf.kind]++] = slot;
+  }
+}
+
+void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh, int depth) {
+  const Vertex<Float> vertex = load(batch.vertices.data(), slot);
+  const Path<Float> path = load(batch.paths.data(), slot);
+  const Basis basis = basis_around(vertex.normal);
+  const Vec wo = basis.to_local(vertex.wo);
+  const Receiver<Float> receiver = receiver_at(vertex);
+  const auto medium_along = [&](const Vec& direction) {
+    return medium_toward(world, vertex.surface, vertex.geometric_normal, direction, path.medium);
+  };
+
+  Step<Float> step = zeros<Step>();
+  if (!all(is_specular(vertex.bsdf))) {
+    step.light = sample_light(world.lights, receiver, draw_at(path, depth, kLightDraw));
+    const Vec& direction = step.light.direction;
+    const BsdfValue<Float> value =
+        evaluate(world.materials, vertex.bsdf, wo, basis.to_local(direction));
+    const Color response = value.total() * mis_weight(step.light.pdf, value.pdf());
+    const Mask useful =
+        is_lit(step.light.incident) & is_lit(response) & may_leave(world, vertex, direction);
+    step.response = only(useful, response);
+    step.light.incident = only(useful, step.light.incident);
+    step.light_medium = medium_along(direction);
+    // Aimed anew, because the origin has moved off the surface.
+    const Vec origin = ray_origin(vertex, direction);
+    const Vec path_to_light = direction * step.light.distance - (origin - vertex.position);
+    const Float distance = length(path_to_light);
+    store(select(is_finite(distance) & (distance > 0.0f),
+                 Ray<Float>{origin, distance, path_to_light * (1.0f / distance)},
+                 Ray<Float>{origin, step.light.distance, direction}),
+          batch.shadow_rays.data(), slot);
+    push(batch.shadowed, fresh & useful, slot);
+  }
+
+  const BsdfSample next =
+      sample(world.materials, vertex.bsdf, wo, draw_at(path, depth, kLobeDraw).x,
+             draw_at(path, depth, kDirectionDraw));
+  const Mask passes = has(next.flags, kPassLobe);
+  const Vec direction = select(passes, -vertex.wo, normalize(basis.to_world(next.wi)));
+  const Mask leaves = is_finite(dot(direction, direction)) & is_lit(next.weight) &
+                      (passes | may_leave(world, vertex, direction));
+  step.weight = only(leaves, next.weight);
+  step.flags = next.flags;
+  // Light sampling sees through what this passes, so MIS still refers to the scattering before.
+  step.pdf = select(passes, path.pdf, select(has(next.flags, kDeltaLobe), kInfinity, next.pdf));
+  step.lobe_pdf = next.lobe_pdf;
+  step.rough_probability = next.rough_probability;
+  step.medium = medium_along(direction);
+  store(step, batch.steps.data(), slot);
+  store(Ray<Float>{ray_origin(vertex, direction), kInfinity, direction}, batch.rays.data(), slot);
+  store(any(passes) ? select(passes, load(batch.origins.data(), slot), receiver) : receiver,
+        batch.origins.data(), slot);
+}
+
+}  // namespace
+
+void scatter(const World& world, Batch& batch, const SlotList& slots, int depth) {
+  if (!world.scene.media.empty()) absorb(world, batch, slots);
+  SlotList& sorted = batch.first_scratch;
+  sort_by_model(batch, slots, depth + 1 >= world.scene.paths.max_bounces, sorted);
+  batch.shadowed.clear();
+  for_each_chunk(sorted,
+                 [&](Int slot, Mask fresh) { scatter_chunk(world, batch, slot, fresh, depth); });
+}
+
+}  // namespace delray::DELRAY_ISA

@@ -1,0 +1,51 @@
+#pragma once
+
+// The stages that take paths one bounce further, in order. Base and offset paths run the same ones.
+// `depth` counts the vertices before this one.
+
+#include "transport/batch.h"
+
+namespace delray::DELRAY_ISA {
+
+// Starts the paths whose pixel, sample and base are set: their streams and throughputs.
+void start_paths(const World& world, const Job& job, Batch& batch, const SlotList& slots);
+// Aims their rays, and drops those that the lens stops.
+void aim_camera_rays(const World& world, const Job& job, Batch& batch, SlotList& slots);
+
+void intersect(const World& world, Batch& batch, const SlotList& slots, Coherence coherence);
+// Turns hits into vertices and emissions.
+void find_vertices(const World& world, Batch& batch, const SlotList& slots, int depth);
+// Draws a light sample and the next ray at each vertex.
+void scatter(const World& world, Batch& batch, const SlotList& slots, int depth);
+// Applies what lies between the scattered vertices and their light samples.
+void cast_shadows(const World& world, Batch& batch, int depth, Coherence coherence);
+// Adds what each vertex found to its path's radiance and guides.
+void collect(const World& world, Batch& batch, const SlotList& slots);
+// Sets each base path's chance of survival, or zero if it ends here.
+void play_roulette(Batch& batch, const SlotList& bases, int depth);
+// Moves paths onto their next rays, and drops those that have ended.
+void advance(Batch& batch, SlotList& slots);
+
+// Pairs of dimensions: the camera takes two, and each vertex four.
+enum Draw { kPixelDraw, kLensDraw, kLightDraw, kDirectionDraw, kLobeDraw, kFateDraw };
+DELRAY_INLINE Vec2<Float> draw_at(const Path<Float>& path, int depth, Draw which) {
+  return draw(path.stream, 4 * depth + which);
+}
+
+// Calls body(slots, fresh) on each group of lanes. Lanes past the list's end repeat a slot and are
+// not `fresh`: they compute and store the same as its first lane.
+template <class Body>
+DELRAY_INLINE void for_each_chunk(const SlotList& list, Body body) {
+  for (int i = 0, count = list.size(); i < count; i += kLanes) {
+    const Mask fresh = Mask::first(std::min(count - i, kLanes));
+    body(select(fresh, Int::load(list.begin() + i), Int(list.begin()[i])), fresh);
+  }
+}
+
+DELRAY_INLINE void push(SlotList& list, Mask which, Int slots) {
+  const unsigned bits = bits_of(which);
+  const auto values = slots.values();
+  for (int i = 0; i < kLanes; ++i) list.push_if(((bits >> i) & 1U) != 0, values[i]);
+}
+
+}  // namespace delray::DELRAY_ISA

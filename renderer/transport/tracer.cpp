@@ -1,0 +1,238 @@
+#include "transport/tracer.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <optional>
+
+#include "core/error.h"
+#include "core/threads.h"
+#include "transport/film.h"
+#include "transport/trace_batch.h"
+
+namespace delray {
+namespace {
+
+// A batch's records stay in a core's own cache, and still fill the lanes after several bounces.
+const int kTileSide = getenv("TS") ? atoi(getenv("TS")) : 16;
+const int kBatchPaths = getenv("BP") ? atoi(getenv("BP")) : 512;
+constexpr int64_t kPassPaths = 1 << 20;
+
+Window window_of(const Camera& camera, const Window& crop) {
+  if (crop == Window{}) return {0, 0, camera.width, camera.height};
+  if (crop.x < 0 || crop.y < 0 || crop.width < 1 || crop.height < 1 ||
+      crop.width > camera.width - crop.x || crop.height > camera.height - crop.y) {
+    throw UsageError("the crop {},{},{},{} does not lie inside the {}x{} picture", crop.x, crop.y,
+                     crop.width, crop.height, camera.width, camera.height);
+  }
+  return crop;
+}
+
+// Gradients at a crop's border need the paths of the pixels next to it.
+Window with_margin(const Camera& camera, const Window& window, int margin) {
+  const int x = std::max(window.x - margin, 0), y = std::max(window.y - margin, 0);
+  return {x, y, std::min(window.x + window.width + margin, camera.width) - x,
+          std::min(window.y + window.height + margin, camera.height) - y};
+}
+
+std::vector<std::vector<int>> coverage_layers(const Scene& scene,
+                                              const std::vector<std::string>& objects) {
+  std::vector<std::vector<int>> layers(scene.surfaces.size());
+  for (size_t layer = 0; layer < objects.size(); ++layer) {
+    bool found = false;
+    for (size_t i = 0; i < layers.size(); ++i) {
+      if (scene.object_names[scene.surfaces[i].object] != objects[layer]) continue;
+      layers[i].push_back(int(layer));
+      found = true;
+    }
+    if (!found) throw UsageError("the scene has no object named \"{}\"", objects[layer]);
+  }
+  return layers;
+}
+
+bool is_finite(const Vec3f& value) { return std::isfinite(value.x + value.y + value.z); }
+
+}  // namespace
+
+struct Tracer::State {
+  State(const World& scene, TraceSettings given)
+      : world(scene),
+        settings(std::move(given)),
+        window(window_of(world.scene.camera, settings.crop)),
+        region(with_margin(world.scene.camera, window, settings.gradients ? 1 : 0)),
+        film(region, settings.gradients, coverage_layers(world.scene, settings.objects),
+             int(settings.objects.size())) {}
+
+  Window tile(int index) const {
+    const int x = index % columns * kTileSide, y = index / columns * kTileSide;
+    return {region.x + x, region.y + y, std::min(kTileSide, region.width - x),
+            std::min(kTileSide, region.height - y)};
+  }
+
+  // An edge between two tiles has one end in each, so its estimates wait here for the pass to end.
+  EdgeEstimate& seam(int tile_index, int side, int64_t sample, int along) {
+    const int64_t strip = (tile_index * kSides + side) * (pass.end - pass.begin);
+    return seams[(strip + sample - pass.begin) * kTileSide + along];
+  }
+
+  void discard_bad_samples(const Job& job, Batch& batch);
+  void add_edges(int tile_index, const Job& job, const Batch& batch);
+  void trace_tile(int tile_index);
+  void close_seam(int tile_index, Side side);
+
+  const World& world;
+  TraceSettings settings;
+  Window window, region;
+  Film film;
+  int columns = (region.width + kTileSide - 1) / kTileSide;
+  int tiles = columns * ((region.height + kTileSide - 1) / kTileSide);
+
+  std::vector<SampleRange> traced;
+  SampleRange pass;
+  std::vector<EdgeEstimate> seams;
+  std::vector<std::unique_ptr<Batch>> batches;  // by thread
+  std::atomic<int64_t> bad_samples = 0;
+};
+
+void Tracer::State::discard_bad_samples(const Job& job, Batch& batch) {
+  for (int base = 0; base < job.base_count(); ++base) {
+    Guides<float>& guides = batch.guides[base];
+    const std::span<Share<float>> shares =
+        job.gradients ? std::span(batch.shares).subspan(size_t(kSides) * base, kSides)
+                      : std::span<Share<float>>();
+    Vec3f sum = batch.paths[base].radiance + guides.emission + guides.albedo + guides.normal;
+    for (const Share<float>& share : shares) sum += share.offset + share.ceded;
+    if (is_finite(sum + guides.depth)) continue;
+    ++bad_samples;
+    batch.paths[base].radiance = {};
+    guides = {};
+    guides.surface = kNone;
+    std::fill(shares.begin(), shares.end(), Share<float>{});
+  }
+}
+
+void Tracer::State::add_edges(int tile_index, const Job& job, const Batch& batch) {
+  const auto estimate = [&](int base, int side) {
+    const Share<float>& share = batch.shares[kSides * base + side];
+    return EdgeEstimate{share.offset, batch.paths[base].radiance - share.ceded};
+  };
+  const Window& tile = job.tile;
+  for (int sample = 0, base = 0; sample < job.samples; ++sample) {
+    for (int y = 0; y < tile.height; ++y) {
+      for (int x = 0; x < tile.width; ++x, ++base) {
+        const auto leave_at_seam = [&](Side side, int along) {
+          if (tiles == 1) return;
+          seam(tile_index, side, job.first_sample + sample, along) = estimate(base, side);
+        };
+        if (x + 1 < tile.width) {
+          film.add_edge(tile.x + x, tile.y + y, kRight, estimate(base, kRight),
+                        estimate(base + 1, kLeft));
+        } else {
+          leave_at_seam(kRight, y);
+        }
+        if (y + 1 < tile.height) {
+          film.add_edge(tile.x + x, tile.y + y, kDown, estimate(base, kDown),
+                        estimate(base + tile.width, kUp));
+        } else {
+          leave_at_seam(kDown, x);
+        }
+        if (x == 0) leave_at_seam(kLeft, y);
+        if (y == 0) leave_at_seam(kUp, x);
+      }
+    }
+  }
+}
+
+void Tracer::State::trace_tile(int tile_index) {
+  std::unique_ptr<Batch>& batch = batches[thread_index()];
+  if (!batch) batch = std::make_unique<Batch>(kBatchPaths, settings.gradients);
+  Job job{tile(tile_index), region, pass.begin, 0, settings.seed, settings.gradients};
+  const int most_samples = kBatchPaths / (job.tile.width * job.tile.height);
+  for (; job.first_sample < pass.end; job.first_sample += job.samples) {
+    job.samples = int(std::min<int64_t>(most_samples, pass.end - job.first_sample));
+    DELRAY_DISPATCH(trace_batch)(world, job, *batch);
+    discard_bad_samples(job, *batch);
+    for (int base = 0; base < job.base_count(); ++base) {
+      film.add_sample(batch->pixel_x[base], batch->pixel_y[base], batch->paths[base].radiance,
+                      batch->guides[base]);
+    }
+    if (job.gradients) add_edges(tile_index, job, *batch);
+  }
+}
+
+void Tracer::State::close_seam(int tile_index, Side side) {
+  const bool right = side == kRight;
+  const int next = tile_index + (right ? 1 : columns);
+  if (next >= tiles || (right && next % columns == 0)) return;
+  const Window own = tile(tile_index);
+  for (int64_t sample = pass.begin; sample < pass.end; ++sample) {
+    for (int i = 0; i < (right ? own.height : own.width); ++i) {
+      film.add_edge(own.x + (right ? own.width - 1 : i), own.y + (right ? i : own.height - 1), side,
+                    seam(tile_index, side, sample, i), seam(next, right ? kLeft : kUp, sample, i));
+    }
+  }
+}
+
+Tracer::Tracer(const World& world, TraceSettings settings)
+    : state_(std::make_unique<State>(world, std::move(settings))) {}
+
+Tracer::~Tracer() = default;
+
+int64_t Tracer::pass_size() const {
+  const int64_t step = kBatchPaths / (kTileSide * kTileSide);
+  const int64_t pixels = int64_t(state_->region.width) * state_->region.height;
+  return std::max<int64_t>(kPassPaths / std::max<int64_t>(pixels, state_->tiles * kTileSide) / step,
+                           1) *
+         step;
+}
+
+void Tracer::trace(SampleRange range) {
+  State& state = *state_;
+  state.batches.resize(std::max(state.batches.size(), size_t(thread_count())));
+  for (int64_t begin = range.begin; begin < range.end; begin = state.pass.end) {
+    state.pass = {begin, std::min(range.end, begin + pass_size())};
+    const bool has_seams = state.settings.gradients && state.tiles > 1;
+    if (has_seams) {
+      state.seams.resize(size_t(state.tiles) * kSides * (state.pass.end - begin) * kTileSide);
+    }
+    parallel_for(state.tiles, [&](int tile) { state.trace_tile(tile); });
+    if (!has_seams) continue;
+    for (const Side side : {kRight, kDown}) {
+      parallel_for(state.tiles, [&](int tile) { state.close_seam(tile, side); });
+    }
+  }
+  if (!state.traced.empty() && state.traced.back().end == range.begin) {
+    state.traced.back().end = range.end;
+  } else {
+    state.traced.push_back(range);
+  }
+}
+
+Frame Tracer::frame() const {
+  const Scene& scene = state_->world.scene;
+  Frame frame;
+  frame.window = state_->window;
+  frame.full_width = scene.camera.width;
+  frame.full_height = scene.camera.height;
+  frame.seed = state_->settings.seed;
+  frame.samples = state_->traced;
+  frame.tone_map = scene.defaults.tone_map;
+  frame.scene_hash = scene.hash;
+  frame.settings["integrator"] = state_->settings.gradients ? "gradient" : "path";
+  std::vector<Image> coverage = state_->film.develop(frame.spp(), frame);
+  for (size_t i = 0; i < coverage.size(); ++i) {
+    frame.extra_layers["coverage_" + state_->settings.objects[i]] = std::move(coverage[i]);
+  }
+  return frame;
+}
+
+int64_t Tracer::rays() const {
+  int64_t count = 0;
+  for (const std::unique_ptr<Batch>& batch : state_->batches)
+    count += batch ? batch->rays_traced : 0;
+  return count;
+}
+
+int64_t Tracer::bad_samples() const { return state_->bad_samples; }
+
+}  // namespace delray

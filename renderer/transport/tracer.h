@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "image/frame.h"
+#include "scene/world.h"
+
+namespace delray {
+
+// Sample indices are 32-bit numbers.
+inline constexpr int64_t kMaxSamples = int64_t(1) << 32;
+
+struct TraceSettings {
+  bool gradients = true;
+  uint64_t seed = 0;
+  Window crop;                       // inside the camera's picture; empty for all of it
+  std::vector<std::string> objects;  // to make "coverage_NAME" layers for
+};
+
+// Traces samples in parallel and sums them. The sums depend on the world, the settings and which
+// samples were traced, and not on threads or on how the samples were divided into calls.
+class Tracer {
+ public:
+  Tracer(const World& world, TraceSettings settings);
+  ~Tracer();
+
+  // How many samples per pixel make a worthwhile call of trace: well under a second's work, or one
+  // batch.
+  int64_t pass_size() const;
+  void trace(SampleRange range);
+
+  // The raw layers of the samples so far, of which there must be some.
+  Frame frame() const;
+  int64_t rays() const;
+  // Samples that came out as NaN or infinite, and were counted as black.
+  int64_t bad_samples() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace delray

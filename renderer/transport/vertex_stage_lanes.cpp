@@ -1,0 +1,83 @@
+#include "scene/surface_point.h"
+#include "shading/bsdf.h"
+#include "transport/stages.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+void leave_scene(const World& world, Batch& batch, Int slot, int depth) {
+  const Ray<Float> ray = load(batch.rays.data(), slot);
+  Vertex<Float> vertex = zeros<Vertex>();
+  vertex.distance = kInfinity;
+  vertex.surface = vertex.bsdf.coat = kNone;
+  vertex.wo = vertex.normal = vertex.geometric_normal = -ray.direction;
+  vertex.bsdf.kind = int(MaterialKind::null);
+  store(vertex, batch.vertices.data(), slot);
+
+  const Arrival arrival = light_from_afar(world.lights, ray.direction);
+  const Mask counts = Mask::filled(depth >= world.scene.paths.min_bounces);
+  store(Emission<Float>{only(counts, arrival.radiance), arrival.pdf, kNone}, batch.emissions.data(),
+        slot);
+}
+
+Emission<Float> emission_at(const World& world, const Batch& batch, Int slot, Mask shines,
+                            const Hit<Float>& hit, const SurfacePoint<Float>& point,
+                            const Textured<Float>& emission) {
+  const Int emitter = gather(world.emitter_of_primitive.data(), hit.primitive);
+  const Float pdf =
+      emitter_pdf(world.lights, load(batch.origins.data(), slot), emitter, point.position);
+  return {only(shines, color_at(world.scene.textures.data(), emission, point.uv, shines)),
+          only(shines & is_finite(pdf), pdf), emitter};
+}
+
+void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
+  const Ray<Float> ray = load(batch.rays.data(), slot);
+  const Hit<Float> hit = load(batch.hits.data(), slot);
+  const SurfacePoint<Float> point = surface_point(world, ray, hit);
+  const Finish<Float> finish = load(world.finishes.data(), point.surface);
+  const Vec wo = -ray.direction;
+
+  Float pick = 0.0f;
+  if (any(finish.is_mixture != 0)) {
+    pick = draw_at(load(batch.paths.data(), slot), depth, kFateDraw).y;
+  }
+  const Mask flip = (finish.two_sided != 0) & (dot(wo, point.shading_normal) < 0.0f);
+  const Vertex<Float> vertex{point.position,
+                             point.error,
+                             point.geometric_normal,
+                             hit.distance,
+                             select(flip, -point.shading_normal, point.shading_normal),
+                             point.surface,
+                             wo,
+                             bsdf_at(world.materials, finish.material, point.uv, pick)};
+  store(vertex, batch.vertices.data(), slot);
+
+  const Mask shines = (finish.emits != 0) & (dot(wo, point.geometric_normal) > finish.cos_cone);
+  store(any(shines) && depth >= world.scene.paths.min_bounces
+            ? emission_at(world, batch, slot, shines, hit, point, finish.emission)
+            : zeros<Emission>(),
+        batch.emissions.data(), slot);
+}
+
+}  // namespace
+
+void intersect(const World& world, Batch& batch, const SlotList& slots, Coherence coherence) {
+  world.accelerator.intersect(slots.span(), batch.rays.data(), coherence, batch.hits.data());
+  batch.rays_traced += slots.size();
+}
+
+void find_vertices(const World& world, Batch& batch, const SlotList& slots, int depth) {
+  SlotList& hits = batch.first_scratch;
+  SlotList& misses = batch.second_scratch;
+  hits.clear();
+  misses.clear();
+  for (const int32_t slot : slots) {
+    const bool missed = batch.hits[slot].primitive == kNone;
+    misses.push_if(missed, slot);
+    hits.push_if(!missed, slot);
+  }
+  for_each_chunk(misses, [&](Int slot, Mask) { leave_scene(world, batch, slot, depth); });
+  for_each_chunk(hits, [&](Int slot, Mask) { meet_surface(world, batch, slot, depth); });
+}
+
+}  // namespace delray::DELRAY_ISA
