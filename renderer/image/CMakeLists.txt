@@ -2,4 +2,6 @@ find_package(OpenEXR REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-delray_module(image USES core LIBRARIES OpenEXR::OpenEXR PkgConfig::stb PkgConfig::deflate)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET GLOBAL libexif)
+delray_module(image USES core
+              LIBRARIES OpenEXR::OpenEXR PkgConfig::stb PkgConfig::deflate PkgConfig::exif)

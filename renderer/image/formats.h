@@ -19,6 +19,10 @@ ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes);
 // PNG, JPEG, HDR or TGA.
 ImageFile decode_with_stb(const std::filesystem::path& path, std::string_view bytes);
 
+inline bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8"); }
+// Follows the orientation in a JPEG's Exif data.
+void turn_upright(ImageFile& file, std::string_view jpeg);
+
 void write_pfm(const std::filesystem::path& path, const Image& image);
 
 }  // namespace delray

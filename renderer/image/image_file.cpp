@@ -72,12 +72,14 @@ ImageFile float_image_file(Image image) {
   return file;
 }
 
-ImageFile read_image_file(const fs::path& path) {
+ImageFile read_image_file(const fs::path& path, Orientation orientation) {
   if (is_exr(path)) return read_exr_picture(path);
   const std::string bytes = read_file(path);
   if (bytes.empty()) throw Error("{} is empty", path.string());
   if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(path, bytes);
-  return decode_with_stb(path, bytes);
+  ImageFile file = decode_with_stb(path, bytes);
+  if (orientation == Orientation::as_shown && is_jpeg(bytes)) turn_upright(file, bytes);
+  return file;
 }
 
 Image linear_image(ImageFile file) {

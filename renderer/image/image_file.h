@@ -29,13 +29,17 @@ struct ImageFile {
   Window window, display;
 };
 
+// A camera's JPEG may say that it is to be shown turned. Texture coordinates don't follow that.
+enum class Orientation { as_stored, as_shown };
+
 // Reads EXR, PFM, HDR, PNG, JPEG or TGA, whatever the file is called.
-ImageFile read_image_file(const std::filesystem::path& path);
+ImageFile read_image_file(const std::filesystem::path& path,
+                          Orientation orientation = Orientation::as_stored);
 
 // The pixels in linear light with premultiplied alpha; 8-bit and 16-bit colours are taken as sRGB.
 Image linear_image(ImageFile file);
 inline Image read_image(const std::filesystem::path& path) {
-  return linear_image(read_image_file(path));
+  return linear_image(read_image_file(path, Orientation::as_shown));
 }
 
 enum class OutputFormat { exr, pfm, png };
