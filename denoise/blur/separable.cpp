@@ -1,6 +1,7 @@
 #include "blur/separable.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "blur/separable_kernels.h"
@@ -21,15 +22,13 @@ AxisPlan plan_axis(const AxisFilter& filter, int inputs, int outputs, Edges edge
   AxisPlan plan;
   plan.filter = &filter;
   plan.groups = (outputs + kGroup - 1) / kGroup;
-  const int padded = plan.groups * kGroup;
-  // Each of two boxes works up to a group ahead of the outputs asked for.
-  plan.source.resize(std::max(filter.start(padded) + filter.span, filter.before + inputs) +
-                     2 * kGroup);
+  plan.source.resize(
+      std::max(plan.positions({0, plan.groups}).end, filter.before + inputs + kGroup));
   for (int i = 0; i < int(plan.source.size()); ++i) {
     plan.source[i] = resolve_edge(i - filter.before, inputs, edges);
   }
   if (filter.down != filter.up) {
-    for (int i = 0; i < padded; ++i) {
+    for (int i = 0; i < plan.groups * kGroup; ++i) {
       plan.starts.push_back(filter.start(i));
       plan.weights.push_back(&filter.weights[size_t(i % filter.up) * filter.span]);
     }
@@ -37,17 +36,43 @@ AxisPlan plan_axis(const AxisFilter& filter, int inputs, int outputs, Edges edge
   return plan;
 }
 
+// Strips keep a group of rows in the core's own cache. Each also filters a window of columns past
+// its sides, so it should be several windows wide; with wrapped edges that could be the whole row.
+int strip_count(const SeparableJob& job, Edges edges) {
+  constexpr int kStripFloats = 3072;
+  const int width = std::max(kStripFloats / job.from.channels, 5 * job.horizontal.filter->span);
+  if (edges == Edges::wrap) return 1;
+  return std::min((job.from.width + width - 1) / width, job.horizontal.groups);
+}
+
 // A band starts by summing a whole window of rows, so it should be several windows tall, as long
-// as that leaves the threads equal shares. Results don't depend on where bands begin.
-int bands_per_plane(const AxisPlan& vertical, int planes) {
-  const int threads = thread_count();
+// as that leaves the threads equal shares.
+int band_count(const AxisPlan& vertical, int strips) {
+  const int even = thread_count() / std::gcd(thread_count(), strips);
   const int window_groups = vertical.filter->span / (vertical.filter->down * kGroup) + 1;
-  const int rounds = std::clamp(vertical.groups / (threads * 8 * window_groups), 1, 8 / planes + 1);
+  const int rounds = std::clamp(vertical.groups / (even * 16 * window_groups), 1, 8 / strips + 1);
   return std::clamp(4 * vertical.groups / window_groups, 1,
-                    std::min(threads * rounds, vertical.groups));
+                    std::min(even * rounds, vertical.groups));
+}
+
+Range share(int groups, int index, int count) {
+  return {groups * index / count, groups * (index + 1) / count};
 }
 
 }  // namespace
+
+Range AxisPlan::positions(Range outputs) const {
+  // Each of two boxes works up to a group ahead of the outputs asked for.
+  return {filter->start(outputs.begin * kGroup),
+          filter->start(outputs.end * kGroup) + filter->span + 2 * kGroup};
+}
+
+Range AxisPlan::inputs(Range outputs) const {
+  const Range read = positions(outputs);
+  const auto ends = std::minmax_element(source.begin() + read.begin, source.begin() + read.end);
+  // Reaching back keeps a whole vector inside the row.
+  return {std::max(0, std::min(*ends.first, *ends.second + 1 - kGroup)), *ends.second + 1};
+}
 
 void filter_separably(const Pixels<const float>& from, const Pixels<float>& to,
                       const AxisFilter& horizontal, const AxisFilter& vertical, Edges edges) {
@@ -58,14 +83,18 @@ void filter_separably(const Pixels<const float>& from, const Pixels<float>& to,
     copy_pixels(from, padded.emplace(from).pixels());
     job.from = padded->pixels();
   }
-  const int groups = job.vertical.groups;
-  const int bands = bands_per_plane(job.vertical, from.planes);
-  std::vector<Image> scratch(thread_count());
-  parallel_for(from.planes * bands, [&](int task) {
-    const int band = task % bands;
-    DELRAY_DISPATCH(filter_band)
-    (job, task / bands, groups * band / bands, groups * (band + 1) / bands,
-     scratch[thread_index()]);
+  // Results don't depend on where tiles begin.
+  const int strips = strip_count(job, edges);
+  const int bands = band_count(job.vertical, strips * from.planes);
+  for (int strip = 0; strip < strips; ++strip) {
+    const Range inputs = job.horizontal.inputs(share(job.horizontal.groups, strip, strips));
+    job.widest_tile = std::max(job.widest_tile, inputs.end - inputs.begin);
+  }
+  std::vector<std::unique_ptr<float[]>> scratch(thread_count());
+  const auto filter = DELRAY_DISPATCH(filter_tile);
+  parallel_for(from.planes * bands * strips, [&](int task) {
+    filter(job, task / strips / bands, share(job.horizontal.groups, task % strips, strips),
+           share(job.vertical.groups, task / strips % bands, bands), scratch[thread_index()]);
   });
 }
 

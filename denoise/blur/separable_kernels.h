@@ -1,9 +1,16 @@
 #pragma once
 
+#include <memory>
+
 #include "blur/separable.h"
 #include "core/dispatch.h"
 
 namespace delray {
+
+// From `begin` up to but not including `end`.
+struct Range {
+  int begin = 0, end = 0;
+};
 
 // An AxisFilter laid out for one size. Positions count from the start of output 0's window.
 struct AxisPlan {
@@ -13,16 +20,21 @@ struct AxisPlan {
   // By output, when the resolution changes.
   std::vector<int> starts;
   std::vector<const float*> weights;
+
+  // What these groups of outputs read.
+  Range positions(Range outputs) const;
+  Range inputs(Range outputs) const;
 };
 
 struct SeparableJob {
   Pixels<const float> from;  // kGroup floats can be read from the start of each row
   Pixels<float> to;
   AxisPlan horizontal, vertical;
+  int widest_tile = 0;  // in input pixels
 };
 
-// Makes the rows of the groups [begin, end) of one plane. `scratch` is kept from call to call.
-DELRAY_KERNEL(void filter_band(const SeparableJob& job, int plane, int begin, int end,
-                               Image& scratch));
+// Makes a rectangle of one plane's groups. `scratch` is kept from call to call within a job.
+DELRAY_KERNEL(void filter_tile(const SeparableJob& job, int plane, Range across, Range down,
+                               std::unique_ptr<float[]>& scratch));
 
 }  // namespace delray

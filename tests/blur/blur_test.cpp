@@ -135,6 +135,22 @@ TEST_CASE("blurs match direct convolution over twelve orders of magnitude", "[bl
   }
 }
 
+TEST_CASE("wide images show no seams between strips", "[blur]") {
+  const Image image = noise_image(3301, 3, 3, 7);
+  for (const char* edges : kEdgeNames) {
+    for (const char* kind : {"box", "stack", "gaussian"}) {
+      for (const int size : {2, 30}) {
+        const std::string spec = fmt::format("{}:{}x1:edges={}", kind, size, edges);
+        CAPTURE(spec);
+        const Image result = blurred(image, spec);
+        CHECK(largest_difference(
+                  result, convolved(image, kernel(kind, size), kernel(kind, 1), edges)) < 5e-4);
+        CHECK(largest_difference(result, blurred_interleaved(image, spec)) == 0);
+      }
+    }
+  }
+}
+
 TEST_CASE("the stack blur of 1 to 7 with radius 3 is 4 at the centre", "[blur]") {
   const Image ramp = make_image(7, 1, 1, [](int, int x, int) { return x + 1; });
   CHECK(blurred(ramp, "stack:3").at(0, 3, 0) == Approx(4));

@@ -24,7 +24,7 @@ void blur_file(const std::filesystem::path& input, const std::vector<Blur>& blur
     for (const auto& output : outputs) write_output(output, frame);
     return;
   }
-  ImageFile file = read_image_file(input);
+  ImageFile file = read_image_file(input, Orientation::as_shown);
   const WriteOptions options = {file.storage == Storage::encoded_16_bit ? 16 : 8, file.window,
                                 file.display};
   Image image = linear_image(std::move(file));

@@ -1,0 +1,206 @@
+#pragma once
+
+// Filters that run along a line of rows, with the lanes across the rows. Each call makes one group
+// of outputs, and hands them to sink(column, group) a vector's width at a time.
+
+#include <algorithm>
+
+#include "blur/group_lanes.h"
+
+namespace delray::DELRAY_ISA {
+
+// Rows of the image, anywhere in memory.
+template <class T>
+struct Rows {
+  T* const* rows;
+  int size;
+
+  int columns() const { return size; }
+  T* operator[](int i) const { return rows[i]; }
+  Rows from(int i) const { return {rows + i, size}; }
+  // The last vector of a row overlaps the one before it.
+  int column(int x) const { return std::min(x, size - kVectorSize); }
+  // Hardware loses track of so many streams.
+  void prefetch(int first, int x) const {
+    for (int j = 0; j < kGroup; ++j) __builtin_prefetch(rows[first + j] + x + 64);
+  }
+};
+
+// The pixels of kGroup rows, turned on their side. kChannels is 0 if known only at run time.
+template <int kChannels>
+struct Turned {
+  float* start;
+  int channels;
+
+  int columns() const { return kGroup * (kChannels > 0 ? kChannels : channels); }
+  float* operator[](int i) const { return start + ptrdiff_t(i) * columns(); }
+  Turned from(int i) const { return {(*this)[i], channels}; }
+  static int column(int x) { return x; }
+  static void prefetch(int /*first*/, int /*x*/) {}
+};
+
+// Each input is loaded once for all the outputs that it reaches.
+template <int kTaps, class Line>
+DELRAY_INLINE void add_taps(const float* weights, Line line, int x, Group& sums) {
+  std::array<Vector, kTaps> weight;
+  for (int tap = 0; tap < kTaps; ++tap) weight[tap] = splat(weights[tap]);
+#pragma GCC unroll 16
+  for (int i = 0; i < kGroup + kTaps - 1; ++i) {
+    const Vector input = load(line[i] + x);
+    for (int tap = 0; tap < kTaps; ++tap) {
+      const int j = i - tap;
+      if (j >= 0 && j < kGroup) sums[j] = hn::MulAdd(weight[tap], input, sums[j]);
+    }
+  }
+}
+
+// The span is odd.
+template <class Line, class Sink>
+DELRAY_INLINE void convolve(const float* weights, int span, Line line, Sink sink) {
+  for (int next = 0; next < line.columns(); next += kVectorSize) {
+    const int x = line.column(next);
+    line.prefetch(span - 1, x);
+    Group sums;
+    unrolled<kGroup>([&](int j) { sums[j] = splat(0); });
+    int tap = span % 4;
+    if (tap == 3) {
+      add_taps<3>(weights, line, x, sums);
+    } else {
+      add_taps<1>(weights, line, x, sums);
+    }
+    for (; tap < span; tap += 4) add_taps<4>(weights + tap, line.from(tap), x, sums);
+    sink(x, sums);
+  }
+}
+
+template <class Line, class Sink>
+DELRAY_INLINE void resample(const int* starts, const float* const* weights, int span, Line line,
+                            Sink sink) {
+  for (int next = 0; next < line.columns(); next += kVectorSize) {
+    const int x = line.column(next);
+    Group sums;
+    unrolled<kGroup>([&](int j) { sums[j] = splat(0); });
+    for (int tap = 0; tap < span; ++tap) {
+      for (int j = 0; j < kGroup; ++j) {
+        sums[j] = hn::MulAdd(splat(weights[j][tap]), load(line[starts[j] + tap] + x), sums[j]);
+      }
+    }
+    sink(x, sums);
+  }
+}
+
+// Adding in pairs halves the chain of additions that wait for each other.
+template <class Input>
+DELRAY_INLINE Group running_sums(Input input, Vector scale) {
+  Group sums;
+  unrolled<kGroup / 2>([&](int pair) {
+    const int j = 2 * pair;
+    const Vector first = scale * input(j);
+    const Vector both = hn::MulAdd(scale, input(j + 1), first);
+    sums[j] = j == 0 ? first : sums[j - 1] + first;
+    sums[j + 1] = j == 0 ? both : sums[j - 1] + both;
+  });
+  return sums;
+}
+
+// A running mean that never subtracts. The windows of a group's outputs share a core of whole
+// blocks of kGroup inputs; each adds a suffix of the inputs before the core and a prefix of those
+// after it. The blocks' sums wait in a ring, which is turned into suffix sums each time it fills,
+// so that the core is one of those plus the sum of the blocks since (van Herk; Gil and Werman).
+class RunningMean {
+ public:
+  static int scratch_rows(int width) { return width / kGroup + 1; }
+
+  RunningMean(int width, float* scratch, int stride)
+      : width_(width),
+        blocks_((width - kGroup + 1) / kGroup),
+        tail_(width - blocks_ * kGroup),
+        shrink_(1.0f / float(std::bit_ceil(unsigned(width)))),
+        restore_(float(std::bit_ceil(unsigned(width))) / float(width)),
+        stride_(stride),
+        recent_(scratch),
+        ring_(scratch + stride) {}
+
+  // A block's place in the ring depends on its position alone, and so does the rounding.
+  template <class Line>
+  void start(Line line, int group) {
+    if (blocks_ == 0) return;
+    slot_ = group % blocks_;
+    std::fill_n(recent_, stride_, 0.0f);
+    const Vector shrink = splat(shrink_);
+    for (int block = 0; block < blocks_; ++block) {
+      const Line rows = line.from((group + block) * kGroup + tail_);
+      float* const oldest = ring_ + slot_ * stride_;
+      for (int next = 0; next < line.columns(); next += kVectorSize) {
+        Vector sum = splat(0);
+        rows.prefetch(0, line.column(next));
+        for (int j = 0; j < kGroup; ++j) {
+          sum = hn::MulAdd(shrink, load(rows[j] + line.column(next)), sum);
+        }
+        store(sum, oldest + next);
+        store(load(recent_ + next) + sum, recent_ + next);
+      }
+      advance(line.columns());
+    }
+  }
+
+  // `line` begins at the group's first window.
+  template <class Line, class Sink>
+  DELRAY_INLINE void step(Line line, Sink sink) {
+    const Vector shrink = splat(shrink_), restore = splat(restore_);
+    const Line head = line.from(width_);
+    const int tail = tail_;
+    const bool has_core = blocks_ > 0;
+    float* const oldest = ring_ + slot_ * stride_;
+    float* const recent = recent_;
+    for (int next = 0; next < line.columns(); next += kVectorSize) {
+      const int x = line.column(next);
+      head.prefetch(0, x);
+      const Group prefix = running_sums([&](int j) { return load(head[j] + x); }, shrink);
+      Vector core = splat(0);
+      if (has_core) {
+        const Vector since = load(recent + next);
+        core = load(oldest + next) + since;
+        store(prefix[kGroup - 1], oldest + next);
+        store(since + prefix[kGroup - 1], recent + next);
+      }
+      for (int i = kGroup - 1; i < tail; ++i) core = hn::MulAdd(shrink, load(line[i] + x), core);
+      core = core * restore;
+      const Group suffix =
+          running_sums([&](int j) { return load(line[std::max(0, kGroup - 2 - j)] + x); }, shrink);
+      Group sums;
+      unrolled<kGroup>([&](int j) {
+        const Vector ends = j == 0            ? suffix[kGroup - 2]
+                            : j == kGroup - 1 ? prefix[kGroup - 2]
+                                              : prefix[j - 1] + suffix[kGroup - 2 - j];
+        sums[j] = hn::MulAdd(ends, restore, core);
+      });
+      sink(x, sums);
+    }
+    if (has_core) advance(line.columns());
+  }
+
+ private:
+  DELRAY_INLINE void advance(int columns) {
+    if (++slot_ < blocks_) return;
+    slot_ = 0;
+    const ptrdiff_t stride = stride_;
+    for (int block = blocks_ - 2; block >= 0; --block) {
+      float* const row = ring_ + block * stride;
+      for (int x = 0; x < columns; x += kVectorSize) {
+        store(load(row + x) + load(row + stride + x), row + x);
+      }
+    }
+    for (int x = 0; x < columns; x += kVectorSize) store(splat(0), recent_ + x);
+  }
+
+  int width_, blocks_, tail_;
+  // Inputs are scaled by a power of two, which is exact, so that sums cannot overflow.
+  float shrink_, restore_;
+  ptrdiff_t stride_;
+  float* recent_;
+  float* ring_;
+  int slot_ = 0;
+};
+
+}  // namespace delray::DELRAY_ISA

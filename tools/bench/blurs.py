@@ -1,0 +1,113 @@
+"""Time delray's blurs beside OpenCV's, and `delray blur` beside oiiotool.
+
+    cmake --build build --target delray time_blur
+    python tools/bench/blurs.py        # needs numpy; opencv-python and oiiotool are the peers
+"""
+
+import argparse
+import importlib.util
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float32]
+KINDS = ("box", "stack", "gaussian")
+
+
+def best_seconds(work: Callable[[], object], repeats: int) -> float:
+    """The best of `repeats` runs, or of those that start within a second."""
+    times: list[float] = []
+    while len(times) < repeats and sum(times) < 1:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def opencv_blur(kind: str, radius: int, image: Array, result: Array, threads: int) -> None:
+    import cv2
+
+    cv2.setNumThreads(threads)
+    window = (2 * radius + 1, 2 * radius + 1)
+    if kind == "box":
+        cv2.blur(image, window, result, borderType=cv2.BORDER_REPLICATE)
+    elif kind == "stack":
+        cv2.stackBlur(image, window, result)
+    else:
+        cv2.GaussianBlur(image, window, radius / 3, result, borderType=cv2.BORDER_REPLICATE)
+
+
+def compare_arrays(build: Path, size: str, radii: list[int], threads: int, repeats: int) -> None:
+    width, height = size.split("x")
+    image = np.random.default_rng(1).random((int(height), int(width), 3), dtype=np.float32)
+    result = image.copy()
+    copy = best_seconds(partial(np.copyto, result, image), 4 * repeats)
+    print(f"\n{size} float32 RGB, {threads} threads; a copy takes {1e3 * copy:.2f} ms\n")
+    print("| Blur | Radius | delray ms | planar ms | OpenCV ms | Speed-up | Copies |")
+    print("|---|---|---|---|---|---|---|")
+    for kind in KINDS:
+        for radius in radii:
+            spec = f"{kind}:{radius / 3 if kind == 'gaussian' else radius}"
+            command = [str(build / "time_blur"), str(threads), width, height, str(repeats), spec]
+            ours, planar = map(float, subprocess.check_output(command).split())
+            peer = "skipped | "
+            if importlib.util.find_spec("cv2"):
+                work = partial(opencv_blur, kind, radius, image, result, threads)
+                theirs = best_seconds(work, repeats)
+                peer = f"{1e3 * theirs:.2f} | {theirs / ours:.1f}x"
+            print(
+                f"| {kind} | {radius} | {1e3 * ours:.2f} | {1e3 * planar:.2f} | {peer} "
+                f"| {ours / copy:.2f} |",
+                flush=True,
+            )
+
+
+def compare_commands(build: Path, threads: int) -> None:
+    if not shutil.which("oiiotool"):
+        print("\noiiotool: skipped")
+        return
+    oiiotool = ["oiiotool", "--threads", str(threads)]
+    print("\n3840x2160 RGB, file to file, 5x5 box\n")
+    print("| File | delray s | oiiotool s | Speed-up | delray MB | oiiotool MB |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for extension, depth in (("exr", "float"), ("png", "uint8")):
+            source, ours, theirs = (f"{folder}/{name}.{extension}" for name in "abc")
+            ramp = ["--pattern", "fill:left=0.1,0.2,0.6:right=0.8,0.5,0.2", "3840x2160", "3"]
+            noise = ["--noise:type=gaussian:stddev=0.03"]
+            subprocess.run([*oiiotool, *ramp, *noise, "-d", depth, "-o", source], check=True)
+            commands = (
+                [str(build / "delray"), "blur", source, "--blur", "box:2", "-o", ours]
+                + ["--threads", str(threads)],
+                [*oiiotool, source, "--blur:kernel=box", "5x5", "-o", theirs],
+            )
+            a, b = (best_seconds(partial(subprocess.check_call, c), 3) for c in commands)
+            sizes = " | ".join(f"{os.path.getsize(name) / 1e6:.0f}" for name in (ours, theirs))
+            print(f"| {extension} | {a:.2f} | {b:.2f} | {b / a:.1f}x | {sizes} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
+    parser.add_argument("--sizes", nargs="*", default=["1920x1080", "3840x2160"])
+    parser.add_argument("--radii", nargs="+", type=int, default=[1, 5, 20, 100])
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--repeats", type=int, default=8)
+    parser.add_argument("--no-files", action="store_true", help="leave out the command's timing")
+    arguments = parser.parse_args()
+    for size in arguments.sizes:
+        compare_arrays(arguments.build, size, arguments.radii, arguments.threads, arguments.repeats)
+    if not arguments.no_files:
+        compare_commands(arguments.build, arguments.threads)
+
+
+if __name__ == "__main__":
+    main()
