@@ -14,16 +14,15 @@
 
 namespace delray {
 
-// Where a mesh's vertex normals come from.
-enum class Normals { file, file_or_computed, computed };
-
 // The files that a scene names. Each is read once, and all side by side: what a request returns
 // stays empty until load(), and for good if the file has a problem.
 class Assets {
  public:
   // `name` is where the scene names the file; problems are reported there.
-  std::shared_ptr<const Bitmap> request_bitmap(const Value& name, Texels texels);
-  std::shared_ptr<const Mesh> request_mesh(const Value& name, Normals normals);
+  std::shared_ptr<const Bitmap> request_bitmap(const Value& name, Decoding decoding);
+  std::shared_ptr<const Mesh> request_mesh(const Value& name);
+  // Of a mesh that has been loaded.
+  std::shared_ptr<const Mesh> request_computed_normals(const std::shared_ptr<const Mesh>& mesh);
 
   // Reads what has been requested since the last call.
   void load();
@@ -34,19 +33,21 @@ class Assets {
   std::string hash() const;
 
  private:
+  struct Outcome {
+    std::string digest, error;
+    std::vector<std::string> notes;
+  };
   struct Job {
     Value name;
-    std::filesystem::path path;
-    std::function<void(std::string_view bytes, std::vector<std::string>& notes)> decode;
+    uintmax_t bytes;
+    std::function<void(Outcome&)> run;
   };
 
-  std::map<std::pair<std::filesystem::path, Texels>, std::shared_ptr<Bitmap>> bitmaps_;
-  std::map<std::pair<std::filesystem::path, Normals>, std::shared_ptr<Mesh>> meshes_;
+  std::map<std::pair<std::filesystem::path, Decoding>, std::shared_ptr<Bitmap>> bitmaps_;
+  std::map<std::filesystem::path, std::shared_ptr<Mesh>> meshes_;
+  std::map<const Mesh*, std::shared_ptr<Mesh>> smoothed_;
   std::vector<Job> jobs_;
   std::string digests_;
 };
-
-// Reads an OBJ or wo3 file's contents, by its extension.
-Mesh parse_mesh(std::string_view bytes, const std::filesystem::path& path);
 
 }  // namespace delray

@@ -22,7 +22,8 @@ int pick_channels(std::vector<T>& values, int channels, Texels texels, T opaque)
   const bool color = texels == Texels::color || texels == Texels::linear_color;
   const int kept = color && channels >= 3 ? 3 : 1;
   if (kept == channels) return kept;
-  const bool alpha = !color && texels != Texels::average && has_alpha(channels);
+  const bool alpha =
+      (texels == Texels::opacity || texels == Texels::picture_opacity) && has_alpha(channels);
   const bool solid = texels == Texels::picture_opacity && !alpha && !is_grey(values, channels);
   T* out = values.data();
   for (const T* in = out, *end = in + values.size(); in != end; in += channels) {
@@ -39,9 +40,9 @@ int pick_channels(std::vector<T>& values, int channels, Texels texels, T opaque)
   return kept;
 }
 
-std::vector<float> decoding_table(int size, Texels texels) {
+std::vector<float> decoding_table(int size, Decoding decoding) {
   std::vector<float> table(size);
-  const float power = texels == Texels::color ? 2.2f : 1;
+  const float power = decoding.exponent * (decoding.texels == Texels::color ? 2.2f : 1);
   for (int i = 0; i < size; ++i) table[i] = std::pow(float(i) / float(size - 1), power);
   return table;
 }
@@ -49,7 +50,7 @@ std::vector<float> decoding_table(int size, Texels texels) {
 // The display window's pixels, which are 0 where the file has none.
 std::vector<float> interleave(const ImageFile& image, Texels texels) {
   const Window &stored = image.window, &shown = image.display;
-  const float lowest = texels == Texels::average ? -limits::kMagnitude : 0;
+  const float lowest = texels == Texels::height ? -limits::kMagnitude : 0;
   std::vector<float> values(size_t(shown.width) * shown.height * image.channels);
   float* out = values.data();
   for (int64_t y = shown.y; y < int64_t(shown.y) + shown.height; ++y) {
@@ -80,17 +81,18 @@ Vec3f mean_of(const Bitmap& bitmap) {
 
 }  // namespace
 
-Bitmap make_bitmap(ImageFile image, Texels texels) {
+Bitmap make_bitmap(ImageFile image, Decoding decoding) {
+  const Texels texels = decoding.texels;
   Bitmap bitmap;
   bitmap.width = image.width;
   bitmap.height = image.height;
   if (image.storage == Storage::encoded_8_bit) {
     bitmap.bytes = std::move(image.bytes);
     bitmap.channels = pick_channels<uint8_t>(bitmap.bytes, image.channels, texels, 255);
-    bitmap.decoded = decoding_table(256, texels);
+    bitmap.decoded = decoding_table(256, decoding);
   } else if (image.storage == Storage::encoded_16_bit) {
     bitmap.channels = pick_channels<uint16_t>(image.words, image.channels, texels, 65535);
-    const std::vector<float> table = decoding_table(65536, texels);
+    const std::vector<float> table = decoding_table(65536, decoding);
     bitmap.floats.reserve(image.words.size());
     for (const uint16_t word : image.words) bitmap.floats.push_back(table[word]);
   } else {
@@ -101,6 +103,10 @@ Bitmap make_bitmap(ImageFile image, Texels texels) {
     bitmap.height = image.display.height;
     bitmap.floats = interleave(image, texels);
     bitmap.channels = pick_channels<float>(bitmap.floats, image.channels, texels, 1);
+    if (decoding.exponent != 1) {
+      for (float& value : bitmap.floats)
+        value = std::fmin(std::pow(std::fmax(value, 0.0f), decoding.exponent), limits::kMagnitude);
+    }
   }
   bitmap.mean = mean_of(bitmap);
   return bitmap;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+
 #include "image/image_file.h"
 #include "shading/texture.h"
 
@@ -9,13 +11,22 @@ namespace delray {
 enum class Texels {
   color,         // with a power of 2.2, unless the image is of floats
   linear_color,  // as stored
-  average,       // of red, green and blue
-  opacity,       // the alpha channel if there is one, else the average
+
+  average,  // of red, green and blue
+  height,   // the same, but it may be negative
+  opacity,  // the alpha channel if there is one, else the average
   // As `opacity`, but a colour picture without alpha is opaque. The format reads PNG and JPEG so.
   picture_opacity,
 };
 
-// Values that are negative or not finite become 0; `average` keeps the negative ones, as heights.
-Bitmap make_bitmap(ImageFile image, Texels texels);
+struct Decoding {
+  Texels texels = Texels::color;
+  float exponent = 1;  // a further power
+
+  auto operator<=>(const Decoding&) const = default;
+};
+
+// Values that are negative or not finite become 0.
+Bitmap make_bitmap(ImageFile image, Decoding decoding);
 
 }  // namespace delray

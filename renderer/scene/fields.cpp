@@ -112,6 +112,15 @@ std::string Value::text(const std::string& fallback) const {
   return fallback;
 }
 
+Vec2<double> Value::pair(Vec2<double> fallback, Range range) const {
+  if (is(Kind::number)) return {number(fallback.x, range), number(fallback.y, range)};
+  if (is(Kind::array) && json_->items.size() == 2) {
+    return {items()[0].number(fallback.x, range), items()[1].number(fallback.y, range)};
+  }
+  expected("a number or a list of 2");
+  return fallback;
+}
+
 Vec3d Value::vector(Vec3d fallback, Range range) const {
   if (is(Kind::number)) return Vec3d::all(number(fallback.x, range));
   if (!is(Kind::array) || json_->items.size() != 3) {
@@ -217,6 +226,7 @@ Value Value::child(const Json* json, std::string path) const {
 std::string Value::located(const std::string& message) const {
   if (json_->line == Json::kFromOverride) return fmt::format("--set {}: {}", path_, message);
   std::string place = document_->file.string();
+  if (json_->line == Json::kGenerated && message.starts_with(place)) return message;
   if (json_->line != Json::kGenerated) place += fmt::format(":{}", json_->line);
   if (!path_.empty()) place += ": " + path_;
   return place + ": " + message;
@@ -251,10 +261,13 @@ void Fields::accept_numbers(Keys keys) {
   for (const std::string_view key : keys) (*this)[key].number(0, {-HUGE_VAL, HUGE_VAL});
 }
 
+void Fields::accept_retired(Keys keys) { retired_.insert(retired_.end(), keys); }
+
 void Fields::finish() const {
   for (const Value& member : object_.members()) {
     const std::string& key = member.json().key;
-    if (is_comment(key) || std::ranges::count(asked_, key) != 0) continue;
+    if (is_comment(key) || std::ranges::count(asked_, key) + std::ranges::count(retired_, key) != 0)
+      continue;
     member.fail("unknown key" + suggestion(key, asked_));
   }
 }

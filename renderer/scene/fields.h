@@ -71,6 +71,8 @@ class Value {
   double number(double fallback, Range range = {}) const;
   int64_t integer(int64_t fallback, Range range) const;
   std::string text(const std::string& fallback = {}) const;
+  // Two numbers, or one for both.
+  Vec2<double> pair(Vec2<double> fallback, Range range = {}) const;
   // Three numbers, or one for all three.
   Vec3d vector(Vec3d fallback, Range range = {}) const;
   Vec3f color(float fallback, Range range = kNonNegative) const;
@@ -115,11 +117,14 @@ class Fields {
   void accept_flags(Keys keys);
   void accept_numbers(Keys keys);
 
+  // Keys that older versions of Tungsten wrote, and that it now ignores.
+  void accept_retired(Keys keys);
+
   void finish() const;
 
  private:
   Value object_;
-  std::vector<std::string_view> asked_;
+  std::vector<std::string_view> asked_, retired_;
 };
 
 }  // namespace delray

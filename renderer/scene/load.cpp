@@ -7,6 +7,7 @@
 #include "scene/paths.h"
 #include "scene/read_primitives.h"
 #include "scene/read_texture.h"
+#include "scene/starting_scene.h"
 
 namespace delray {
 namespace {
@@ -24,6 +25,15 @@ Json read_description(const fs::path& path) {
     throw Error("{}:{}: expected a scene, which is an object in braces", path.string(), root.line);
   }
   return root;
+}
+
+// Leaves the mesh in `assets`, where the scene's reader finds it again.
+Json read_model(const fs::path& path, const fs::path& folder, Assets& assets, Report& report) {
+  const Document name{path, path.filename().string()};
+  const auto mesh = assets.request_mesh(Value(name, report));
+  assets.load();
+  report.throw_problems();
+  return starting_scene(*mesh, path, folder, [&](const std::string& text) { report.note(text); });
 }
 
 // The format lights a scene that has no light of its own.
@@ -45,18 +55,19 @@ void add_light_if_none(const Value& root, Scene& scene) {
 
 Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides,
                  const Notify& notify) {
-  Document document{path, read_description(path)};
+  Report report(notify);
+  Assets assets;
+  Document document{path, is_mesh_file(path) ? read_model(path, path.parent_path(), assets, report)
+                                             : read_description(path)};
   for (const std::string& assignment : overrides) apply_override(document.root, assignment);
 
   Scene scene;
-  Report report(notify);
-  Assets assets;
   Fields root{Value(document, report)};
   root.accept({"$schema", "name"});
   MaterialReader materials(root, scene, assets);
   const Pivots pivots = find_pivots(root["primitives"]);
   const Vec3d camera = read_camera(root["camera"], pivots, materials, scene);
-  read_primitives(root["primitives"], pivots, camera, materials, assets, scene);
+  read_primitives(root["primitives"], pivots, camera, materials, assets, report, scene);
   materials.check_unused(report);
   scene.paths = read_integrator(root["integrator"]);
   read_renderer(root["renderer"], scene.defaults);
@@ -68,6 +79,12 @@ Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides
   assets.absorb(canonical_json(document.root));
   scene.hash = assets.hash();
   return scene;
+}
+
+std::string describe_model(const fs::path& model, const fs::path& folder, const Notify& notify) {
+  Report report(notify);
+  Assets assets;
+  return format_json(read_model(model, folder, assets, report));
 }
 
 }  // namespace delray

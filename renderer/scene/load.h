@@ -9,8 +9,13 @@
 
 namespace delray {
 
-// Reads a JSON scene. Each override, such as "camera.fov=40", changes the JSON before it is read.
+// Reads a JSON scene, or the starting scene of an OBJ model. Each override, such as
+// "camera.fov=40", changes the JSON before it is read. One Error lists all of the problems.
 Scene load_scene(const std::filesystem::path& path, const std::vector<std::string>& overrides,
                  const Notify& notify);
+
+// The JSON text of a model's starting scene, for a file that will lie in `folder`.
+std::string describe_model(const std::filesystem::path& model, const std::filesystem::path& folder,
+                           const Notify& notify);
 
 }  // namespace delray

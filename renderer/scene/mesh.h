@@ -21,6 +21,7 @@ struct Mesh {
   std::vector<Vertex> vertices;
   std::vector<Triangle> triangles;  // `surface` numbers the file's materials
   bool has_normals = false;
+  bool is_loaded = false;  // false where its file has a problem
 
   // OBJ only. Names are in order of first use; that of faces with no material is empty.
   std::vector<std::string> material_names;

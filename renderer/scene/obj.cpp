@@ -1,7 +1,13 @@
+// In double precision, which the packaged library is not.
+#define TINYOBJLOADER_IMPLEMENTATION
+#define TINYOBJLOADER_USE_DOUBLE
+#include <tiny_obj_loader.h>
+
 #include <algorithm>
 #include <cmath>
 #include <istream>
 #include <map>
+#include <set>
 
 #include "core/error.h"
 #include "scene/limits.h"
@@ -75,8 +81,13 @@ class ObjReader : std::streambuf {
     tinyobj::LoadObjWithCallback(stream, callback, this);
 
     check(highest_position_, positions_.size(), "vertex");
-    check(highest_uv_, uvs_.size(), "texture coordinate");
-    check(highest_normal_, normals_.size(), "normal");
+    // Some exporters number the normals or texture coordinates that they then leave out.
+    for (Corner& corner : corners_) {
+      if (uvs_.empty()) corner.uv = kNone;
+      if (normals_.empty()) corner.normal = kNone;
+    }
+    if (!uvs_.empty()) check(highest_uv_, uvs_.size(), "texture coordinate");
+    if (!normals_.empty()) check(highest_normal_, normals_.size(), "normal");
     fill_in_normals();
     make_triangles();
     return std::move(mesh_);
@@ -93,6 +104,10 @@ class ObjReader : std::streambuf {
     while (statements_.next()) {
       if (!check_geometry()) continue;
       line_.assign(statements_.keyword()).append(1, ' ').append(statements_.rest()).push_back('\n');
+      // After the last slash of "1// 2// 3//", tinyobjloader would read on into the next corner.
+      for (size_t i = line_.size() - 1; line_.front() == 'f' && i > 0; --i) {
+        if (line_[i - 1] == '/' && line_[i] <= ' ') line_[i - 1] = ' ';
+      }
       setg(line_.data(), line_.data(), line_.data() + line_.size());
       return line_.front();
     }
@@ -105,7 +120,7 @@ class ObjReader : std::streambuf {
     std::string_view rest = statements_.rest();
     if (keyword == "v") {
       for (int axis = 0; axis < 3; ++axis) {
-        if (!is_number(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
+        if (!parse_number(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
       }
     } else if (keyword == "vt" || keyword == "vn") {
       // Exporters write "nan" for the normals of degenerate faces; those read as zero.
@@ -151,8 +166,8 @@ class ObjReader : std::streambuf {
     }
   }
 
-  void note(const std::string& text) {
-    if (std::ranges::count(mesh_.notes, text) == 0) mesh_.notes.push_back(text);
+  void note(std::string_view text) {
+    if (noted_.insert(text).second) mesh_.notes.push_back(fmt::format("{}: {}", source_, text));
   }
 
   int32_t resolve(int written, size_t count, Highest& highest) const {
@@ -269,6 +284,7 @@ class ObjReader : std::streambuf {
   int32_t material_ = kNone, group_ = 0;
 
   Mesh mesh_;
+  std::set<std::string_view> noted_;
 };
 
 }  // namespace

@@ -46,6 +46,16 @@ std::optional<fs::path> find_file(const fs::path& folder, std::string name) {
   return follow(folder, path.filename());
 }
 
+std::string name_from(const fs::path& folder, const fs::path& path) {
+  // Links among the folders are resolved, but the file keeps its name and so its neighbours.
+  const fs::path way = fs::proximate(fs::absolute(path).parent_path(), fs::absolute(folder / "."));
+  return (way / path.filename()).lexically_normal().generic_string();
+}
+
+bool is_mesh_file(const fs::path& path) {
+  return extension_of(path) == ".obj" || extension_of(path) == ".wo3";
+}
+
 std::string lower_case(std::string text) {
   for (char& letter : text) letter = char(std::tolower(static_cast<unsigned char>(letter)));
   return text;

@@ -11,6 +11,11 @@ namespace delray {
 std::optional<std::filesystem::path> find_file(const std::filesystem::path& folder,
                                                std::string name);
 
+// The name that a file in `folder` gives to `path`.
+std::string name_from(const std::filesystem::path& folder, const std::filesystem::path& path);
+
+bool is_mesh_file(const std::filesystem::path& path);
+
 std::string lower_case(std::string text);
 
 // With its dot, in lower case.

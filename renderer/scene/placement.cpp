@@ -100,7 +100,7 @@ void place_meshes(std::vector<Placement>& placements, Scene& scene) {
     const Value& primitive = placements[i].primitive;
     if (!slots[i].in_range) {
       primitive.fail(fmt::format("it lies over {:g} from the camera", limits::kMagnitude));
-    } else if (slots[i].triangles_kept == 0 && !placements[i].mesh->triangles.empty()) {
+    } else if (slots[i].triangles_kept == 0 && placements[i].mesh->is_loaded) {
       primitive.note("it has no area, and is left out");
     }
     const auto first = scene.triangles.begin() + ptrdiff_t(slots[i].first_triangle);
@@ -112,6 +112,7 @@ void place_meshes(std::vector<Placement>& placements, Scene& scene) {
 
 std::shared_ptr<const Mesh> unit_quad() {
   auto mesh = std::make_shared<Mesh>();
+  mesh->is_loaded = true;
   add_square(*mesh, {}, {1, 0, 0}, {0, 0, 1}, true);
   return mesh;
 }
@@ -119,17 +120,13 @@ std::shared_ptr<const Mesh> unit_quad() {
 std::shared_ptr<const Mesh> unit_cube() {
   constexpr Vec3d kAxes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   auto mesh = std::make_shared<Mesh>();
+  mesh->is_loaded = true;
   for (int axis = 0; axis < 3; ++axis) {
     for (const double side : {-0.5, 0.5}) {
       add_square(*mesh, kAxes[axis] * side, kAxes[(axis + 1) % 3], kAxes[(axis + 2) % 3], side < 0);
     }
   }
   return mesh;
-}
-
-bool is_in_range(Vec3d point) {
-  return std::abs(point.x) <= limits::kMagnitude && std::abs(point.y) <= limits::kMagnitude &&
-         std::abs(point.z) <= limits::kMagnitude;
 }
 
 }  // namespace delray

@@ -27,7 +27,4 @@ void place_meshes(std::vector<Placement>& placements, Scene& scene);
 std::shared_ptr<const Mesh> unit_quad();
 std::shared_ptr<const Mesh> unit_cube();
 
-// Whether a point is finite and within limits::kMagnitude.
-bool is_in_range(Vec3d point);
-
 }  // namespace delray

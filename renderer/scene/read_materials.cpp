@@ -90,7 +90,7 @@ int MaterialReader::read_bsdf(Fields fields) {
     material.albedo = texture(albedo, Texels::color, kNonNegative, 1);
   }
   if (const Value bump = fields["bump"]) {
-    Texture heights = read_texture(bump, Texels::average, {}, assets_);
+    Texture heights = read_texture(bump, Texels::height, {}, assets_);
     if (heights.kind == TextureKind::bitmap)
       material.bump = add_texture(scene_, std::move(heights));
   }
@@ -193,7 +193,8 @@ int MaterialReader::read_medium(Fields fields) {
   }
   scene_.media.push_back(fields["sigma_a"].color(0) * density);
   // These matter only where light scatters.
-  fields.accept({"phase_function", "phase_g"});
+  fields.accept({"phase_function"});
+  fields.accept_retired({"phase_g"});
   fields.accept_numbers({"max_bounces"});
   fields.finish();
   return int(scene_.media.size()) - 1;

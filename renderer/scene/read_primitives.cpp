@@ -5,12 +5,11 @@
 #include <numbers>
 
 #include "scene/placement.h"
-#include "scene/read_texture.h"
+#include "scene/read_surfaces.h"
 
 namespace delray {
 namespace {
 
-using Kind = Json::Kind;
 using std::numbers::pi;
 
 enum class Type { mesh, quad, cube, sphere, disk, point, infinite_sphere, infinite_sphere_cap };
@@ -26,20 +25,25 @@ struct Primitive {
   bool is_power = false;  // whether the emission is for the whole primitive
   double cap_angle = 0;
   int placement = kNone;
-  Value bsdf, materials;  // a mesh's, which need its file
+  bool recompute_normals = false;
 };
 
 class PrimitiveReader {
  public:
   PrimitiveReader(const Pivots& pivots, Vec3d camera, MaterialReader& materials, Assets& assets,
-                  Scene& scene)
-      : pivots_(pivots), camera_(camera), materials_(materials), assets_(assets), scene_(scene) {}
+                  Report& report, Scene& scene)
+      : pivots_(pivots),
+        camera_(camera),
+        materials_(materials),
+        assets_(assets),
+        scene_(scene),
+        surfaces_(materials, assets, report, scene) {}
 
   void read_all(const Value& list) {
     for (const Value& item : list.items()) read(Fields(item));
     assets_.load();
     for (const Primitive& primitive : primitives_) {
-      if (primitive.type == Type::mesh) assign_materials(primitive);
+      if (primitive.type == Type::mesh) complete_mesh(primitive);
     }
     assets_.load();
     place_meshes(placements_, scene_);
@@ -68,22 +72,18 @@ class PrimitiveReader {
     const Value power = fields["power"];
     if (power && fields["emission"]) power.note("it takes the place of emission");
     p.is_power = bool(power);
-    read_emission_and_media(fields, power ? power : fields["emission"], p.surface);
+    surfaces_.read_emission(power ? power : fields["emission"], p.surface);
+    surfaces_.read_media(fields, p.surface);
     read_own_keys(fields, p);
+    if (const Value bump = p.value.member("bump"))
+      bump.note("it has no effect here; a bump belongs to the bsdf");
+    fields.accept_retired({"bump", "bump_strength"});
     fields.finish();
   }
 
-  void read_emission_and_media(Fields& fields, const Value& emission, Surface& surface) {
-    if (emission) {
-      surface.emission =
-          add_texture(scene_, read_texture(emission, Texels::color, kNonNegative, assets_));
-    }
-    if (const Value medium = fields["int_medium"]) surface.interior = materials_.medium(medium);
-    if (const Value medium = fields["ext_medium"]) surface.exterior = materials_.medium(medium);
-  }
-
   void read_own_keys(Fields& fields, Primitive& p) {
-    fields.accept({"emission", "bsdf"});  // Tungsten has written a bsdf even for lights
+    fields.accept({"emission"});
+    fields.accept_retired({"bsdf"});  // of a light without a surface
     switch (p.type) {
       case Type::mesh:
         read_mesh(fields, p);
@@ -92,7 +92,7 @@ class PrimitiveReader {
       case Type::cube:
         p.surface.material = materials_.material(fields["bsdf"]);
         p.surface.unit_tangents = p.type == Type::cube;
-        place(p, p.type == Type::cube ? cube_ : quad_).surfaces = {add_surface(p.surface)};
+        place(p, p.type == Type::cube ? cube_ : quad_).surfaces = {surfaces_.add(p.surface)};
         break;
       case Type::disk:
         if (const double angle = fields["cone_angle"].number(90, {0, 90}); angle < 90) {
@@ -104,7 +104,7 @@ class PrimitiveReader {
         break;
       case Type::infinite_sphere_cap:
         p.cap_angle = radians(fields["cap_angle"].number(10, {1e-3, 180}));
-        if (const Transform* pivot = find_pivot(pivots_, fields["skydome"])) p.transform = *pivot;
+        follow_pivot(fields["skydome"], p);
         [[fallthrough]];
       case Type::infinite_sphere:
         fields.accept_flags({"sample"});
@@ -114,14 +114,19 @@ class PrimitiveReader {
     }
   }
 
+  // The name stays behind in scenes whose skydome has been replaced, so a miss is no error.
+  void follow_pivot(const Value& name, Primitive& p) const {
+    if (name.text().empty()) return;
+    const auto found = pivots_.find(name.text());
+    if (found == pivots_.end())
+      return name.note("no primitive has this name, so the cap's own transform is used");
+    p.transform = found->second;
+  }
+
   void read_mesh(Fields& fields, Primitive& p) {
-    const bool smooth = fields["smooth"].flag(false);
-    const bool recompute = fields["recompute_normals"].flag(false);
-    const Normals normals = !smooth     ? Normals::file
-                            : recompute ? Normals::computed
-                                        : Normals::file_or_computed;
-    place(p, assets_.request_mesh(fields.required("file"), normals)).smooth = smooth;
-    p.bsdf = fields["bsdf"];
+    place(p, assets_.request_mesh(fields.required("file"))).smooth = fields["smooth"].flag(false);
+    p.recompute_normals = fields["recompute_normals"].flag(false);
+    fields.accept({"bsdf", "materials"});  // read once the file has been
     fields.accept_flags({"backface_culling"});
   }
 
@@ -136,19 +141,13 @@ class PrimitiveReader {
     return placement;
   }
 
-  void assign_materials(const Primitive& p) {
-    std::vector<Value> bsdfs = p.bsdf.is(Kind::array) ? p.bsdf.items() : std::vector{p.bsdf};
-    if (bsdfs.empty()) bsdfs.emplace_back();
-    for (const Value& bsdf : bsdfs) {
-      Surface surface = p.surface;
-      surface.material = materials_.material(bsdf);
-      placements_[p.placement].surfaces.push_back(add_surface(surface));
+  void complete_mesh(const Primitive& p) {
+    Placement& placement = placements_[p.placement];
+    const Mesh& mesh = *placement.mesh;
+    placement.surfaces = surfaces_.read_mesh_surfaces(p.value, mesh, p.surface);
+    if (placement.smooth && (p.recompute_normals || !mesh.has_normals)) {
+      placement.mesh = assets_.request_computed_normals(placement.mesh);
     }
-  }
-
-  int add_surface(const Surface& surface) {
-    scene_.surfaces.push_back(surface);
-    return int(scene_.surfaces.size()) - 1;
   }
 
   bool emits(int texture) const {
@@ -219,7 +218,7 @@ class PrimitiveReader {
                  std::vector<RoundShape>& shapes) {
     if (radius < kPositive.low) return p.value.note("it has no area, and is left out");
     shapes.push_back({Vec3f::from(p.transform.position), float(radius), Vec3f::from(axes.x),
-                      Vec3f::from(axes.y), Vec3f::from(axes.z), add_surface(p.surface)});
+                      Vec3f::from(axes.y), Vec3f::from(axes.z), surfaces_.add(p.surface)});
   }
 
   const Pivots& pivots_;
@@ -227,6 +226,7 @@ class PrimitiveReader {
   MaterialReader& materials_;
   Assets& assets_;
   Scene& scene_;
+  SurfaceReader surfaces_;
   std::shared_ptr<const Mesh> quad_ = unit_quad(), cube_ = unit_cube();
   std::vector<Primitive> primitives_;
   std::vector<Placement> placements_;
@@ -235,8 +235,8 @@ class PrimitiveReader {
 }  // namespace
 
 void read_primitives(const Value& list, const Pivots& pivots, Vec3d camera,
-                     MaterialReader& materials, Assets& assets, Scene& scene) {
-  PrimitiveReader(pivots, camera, materials, assets, scene).read_all(list);
+                     MaterialReader& materials, Assets& assets, Report& report, Scene& scene) {
+  PrimitiveReader(pivots, camera, materials, assets, report, scene).read_all(list);
 }
 
 }  // namespace delray

@@ -51,6 +51,16 @@ void read_aperture(const Value& value, Camera& camera) {
   fields.finish();
 }
 
+const Transform* find_pivot(const Pivots& pivots, const Value& name) {
+  const std::string text = name.text();
+  if (text.empty()) return nullptr;
+  if (const auto found = pivots.find(text); found != pivots.end()) return &found->second;
+  std::vector<std::string_view> names;
+  for (const auto& pivot : pivots) names.push_back(pivot.first);
+  name.fail(fmt::format("no primitive is named \"{}\"{}", text, suggestion(text, names)));
+  return nullptr;
+}
+
 void read_lens(Fields& fields, const Pivots& pivots, Vec3d position, double scale, Camera& camera) {
   double focus = fields["focus_distance"].number(1, kPositive);
   if (const Transform* pivot = find_pivot(pivots, fields["focus_pivot"])) {
@@ -61,6 +71,7 @@ void read_lens(Fields& fields, const Pivots& pivots, Vec3d position, double scal
   camera.aperture_radius = float(fields["aperture_size"].number(0.001, kNonNegative) * scale);
   camera.cat_eye = float(fields["cateye"].number(0, kNonNegative) * scale);
   read_aperture(fields["aperture"], camera);
+  fields.accept_retired({"aberration"});
 }
 
 // "method:key=value,key=value", from that text or from an object.
@@ -101,16 +112,6 @@ Pivots find_pivots(const Value& primitives) {
   return pivots;
 }
 
-const Transform* find_pivot(const Pivots& pivots, const Value& name) {
-  const std::string text = name.text();
-  if (text.empty()) return nullptr;
-  if (const auto found = pivots.find(text); found != pivots.end()) return &found->second;
-  std::vector<std::string_view> names;
-  for (const auto& pivot : pivots) names.push_back(pivot.first);
-  name.fail(fmt::format("no primitive is named \"{}\"{}", text, suggestion(text, names)));
-  return nullptr;
-}
-
 Vec3d read_camera(const Value& value, const Pivots& pivots, MaterialReader& materials,
                   Scene& scene) {
   // Each in its enumeration's order.
@@ -149,7 +150,7 @@ PathSettings read_integrator(const Value& value) {
   constexpr Range kBounces{0, limits::kBounces};
 
   Fields fields(value);
-  fields["type"].choice(kTypes);
+  if (fields["type"].text() != "path_trace") fields["type"].choice(kTypes);  // its former name
   fields["name"].text();
   PathSettings paths;
   paths.min_bounces = int(fields["min_bounces"].integer(paths.min_bounces, kBounces));
@@ -161,14 +162,15 @@ PathSettings read_integrator(const Value& value) {
   paths.consistency_checks = fields["enable_consistency_checks"].flag(paths.consistency_checks);
   if (!fields["include_surfaces"].flag(true)) fields["include_surfaces"].refuse("false");
 
-  fields.accept_flags({"enable_light_sampling", "enable_volume_light_sampling", "enable_mis",
-                       "enable_light_is", "low_order_scattering", "bidirectional", "image_pyramid",
+  fields.accept_flags({"enable_light_sampling", "enable_volume_light_sampling",
+                       "low_order_scattering", "bidirectional", "image_pyramid",
                        "gaussian_mutation", "fixed_volume_radius", "use_grid", "use_frustum_grid"});
   fields.accept_numbers({"photon_count", "volume_photon_count", "gather_photon_count",
                          "gather_radius", "volume_gather_radius", "grid_memory", "alpha",
                          "initial_sample_pool", "iterations_per_batch", "large_step_probability",
                          "strategy_perturbation_probability"});
   fields.accept({"volume_photon_type"});
+  fields.accept_retired({"enable_mis", "enable_light_is", "photons_per_iteration"});
   fields.finish();
   return paths;
 }
@@ -192,6 +194,7 @@ void read_renderer(const Value& value, RenderDefaults& defaults) {
   fields.accept_numbers({"spp_step"});
   fields.accept({"output_directory", "variance_output_file", "resume_render_file",
                  "checkpoint_interval", "timeout"});
+  fields.accept_retired({"ldr_output_file", "resume_render_prefix"});
   fields.finish();
 }
 

@@ -11,8 +11,6 @@ namespace delray {
 // The transforms of the primitives that have names.
 using Pivots = std::map<std::string, Transform>;
 Pivots find_pivots(const Value& primitives);
-// The one that `name` names, if any.
-const Transform* find_pivot(const Pivots& pivots, const Value& name);
 
 // Returns the camera's position in the file's coordinates.
 Vec3d read_camera(const Value& value, const Pivots& pivots, MaterialReader& materials,

@@ -14,19 +14,27 @@ Texture read_checker(Fields& fields, Range range) {
   return texture;
 }
 
-Texture bitmap_texture(const Value& file, Texels texels, Assets& assets) {
+Texture bitmap_texture(const Value& file, Decoding decoding, Assets& assets) {
   Texture texture = constant_texture({1, 1, 1});
   texture.kind = TextureKind::bitmap;
-  texture.bitmap = assets.request_bitmap(file, texels);
+  texture.bitmap = assets.request_bitmap(file, decoding);
   return texture;
 }
 
 Texture read_bitmap(Fields& fields, Texels texels, Range range, Assets& assets) {
   if (!fields["gamma_correct"].flag(true) && texels == Texels::color) texels = Texels::linear_color;
-  Texture texture = bitmap_texture(fields.required("file"), texels, assets);
+  if (fields["normal_map"].flag(false)) {
+    if (texels != Texels::height) fields["normal_map"].fail("only a bump can be a normal map");
+    texels = Texels::linear_color;
+  }
+  const auto exponent = float(fields["exponent"].number(1, {0.01, 100}));
+  Texture texture = bitmap_texture(fields.required("file"), {texels, exponent}, assets);
   texture.color = fields["scale"].color(1, {range.low});
   texture.interpolate = fields["interpolate"].flag(true);
   texture.clamp_u = texture.clamp_v = fields["clamp"].flag(false);
+  const Vec2<double> scale = fields["uv_scale"].pair({1, 1}), offset = fields["uv_offset"].pair({});
+  texture.uv_scale = {float(scale.x), float(scale.y)};
+  texture.uv_offset = {float(offset.x), float(offset.y)};
   return texture;
 }
 
@@ -55,7 +63,7 @@ Texture constant_texture(Vec3f color) {
 Texture read_texture(const Value& value, Texels texels, Range range, Assets& assets) {
   Texture texture;
   if (value.is(Json::Kind::string)) {
-    texture = bitmap_texture(value, texels, assets);
+    texture = bitmap_texture(value, {texels}, assets);
   } else if (value.is(Json::Kind::object)) {
     texture = read_object(Fields(value), texels, range, assets);
   } else {

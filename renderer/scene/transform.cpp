@@ -106,6 +106,11 @@ Vec3d unit_or_zero(Vec3d v) {
   return size > 0 && std::isfinite(size) ? v / size : Vec3d{};
 }
 
+bool is_in_range(Vec3d point) {
+  return std::abs(point.x) <= limits::kMagnitude && std::abs(point.y) <= limits::kMagnitude &&
+         std::abs(point.z) <= limits::kMagnitude;
+}
+
 double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
 Transform read_transform(const Value& value) {

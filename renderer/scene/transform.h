@@ -23,6 +23,9 @@ struct Transform {
 // Zero stays zero.
 Vec3d unit_or_zero(Vec3d v);
 
+// Whether a point is finite and within limits::kMagnitude.
+bool is_in_range(Vec3d point);
+
 double radians(double degrees);
 
 Transform read_transform(const Value& value);

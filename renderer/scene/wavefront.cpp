@@ -1,4 +1,3 @@
-#define TINYOBJLOADER_IMPLEMENTATION
 #include "scene/wavefront.h"
 
 #include <charconv>
@@ -85,11 +84,12 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-bool is_number(std::string_view word) {
+std::optional<double> parse_number(std::string_view word) {
   double value = 0;
   const char* last = word.data() + word.size();
   const auto [end, error] = std::from_chars(word.data() + word.starts_with('+'), last, value);
-  return error == std::errc() && end == last && std::isfinite(value);
+  if (error != std::errc() || end != last || !std::isfinite(value)) return {};
+  return value;
 }
 
 }  // namespace delray

@@ -1,11 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
-
-// tinyobjloader is built here, in double precision: see wavefront.cpp.
-#define TINYOBJLOADER_USE_DOUBLE
-#include <tiny_obj_loader.h>
 
 namespace delray {
 
@@ -35,7 +33,7 @@ class Statements {
 // Removes the first word from `text`, and the spaces after it.
 std::string_view take_word(std::string_view& text);
 
-// Whether it is a finite decimal number. tinyobjloader takes anything else for 0.
-bool is_number(std::string_view word);
+// A finite decimal number. tinyobjloader would take anything else for 0.
+std::optional<double> parse_number(std::string_view word);
 
 }  // namespace delray

@@ -62,6 +62,21 @@ auto with_values(const Bitmap& bitmap, Use use) {
   return use([&](size_t i) { return bitmap.decoded[bitmap.bytes[i]]; });
 }
 
+Vec2f mapped(const Texture& texture, Vec2f uv) {
+  return {uv.x * texture.uv_scale.x + texture.uv_offset.x,
+          uv.y * texture.uv_scale.y + texture.uv_offset.y};
+}
+
+Vec3f filtered_texel(const Texture& texture, Vec2f uv) {
+  uv = mapped(texture, uv);
+  return with_values(*texture.bitmap, [&](auto value) {
+    if (texture.bitmap->channels == 1) return Vec3f::all(filter(texture, uv, value));
+    return filter(texture, uv, [&](size_t i) {
+      return Vec3f{value(3 * i), value(3 * i + 1), value(3 * i + 2)};
+    });
+  });
+}
+
 }  // namespace
 
 [[gnu::flatten]] Vec3f look_up(const Texture& texture, Vec2f uv) {
@@ -72,12 +87,7 @@ auto with_values(const Bitmap& bitmap, Use use) {
     const int v = int(bounded(uv.y * float(texture.checks_v)));
     return ((u ^ v) & 1) != 0 ? texture.color : texture.off_color;
   }
-  return texture.color * with_values(*texture.bitmap, [&](auto value) {
-           if (texture.bitmap->channels == 1) return Vec3f::all(filter(texture, uv, value));
-           return filter(texture, uv, [&](size_t i) {
-             return Vec3f{value(3 * i), value(3 * i + 1), value(3 * i + 2)};
-           });
-         });
+  return texture.color * filtered_texel(texture, uv);
 }
 
 // The format's slopes are differences across two texels, whatever the resolution, and the second
@@ -85,6 +95,12 @@ auto with_values(const Bitmap& bitmap, Use use) {
 [[gnu::flatten]] Vec2f bump_slopes(const Texture& texture, Vec2f uv) {
   if (texture.kind != TextureKind::bitmap) return {};
   const Bitmap& bitmap = *texture.bitmap;
+  if (bitmap.channels == 3) {
+    const Vec3f normal = filtered_texel(texture, uv) * 2.0f - 1.0f;
+    const float steepness = -texture.color.x / std::max(normal.z, 0.05f);
+    return {normal.x * steepness, normal.y * steepness};
+  }
+  uv = mapped(texture, uv);
   const Between x = between(uv.x, bitmap.width, false);
   const Between y = between(1 - uv.y, bitmap.height, false);
   const auto before = [](int i, int size) { return (i > 0 ? i : size) - 1; };

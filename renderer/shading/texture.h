@@ -26,13 +26,15 @@ struct Texture {
   Vec3f off_color{};
   int checks_u = 1, checks_v = 1;
   std::shared_ptr<const Bitmap> bitmap;
+  Vec2f uv_scale{1, 1}, uv_offset{};  // a bitmap is read at uv * uv_scale + uv_offset
   bool interpolate = true;
   bool clamp_u = false, clamp_v = false;  // or else it repeats
 };
 
 // v points up. A scalar texture has the same value in each channel.
 Vec3f look_up(const Texture& texture, Vec2f uv);
-// The first channel's slopes along u and v, as bump mapping defines them.
+// Slopes along u and v, as bump mapping defines them. A bitmap of one channel holds heights, and
+// one of three holds normals in tangent space.
 Vec2f bump_slopes(const Texture& texture, Vec2f uv);
 Vec3f average(const Texture& texture);
 // Texels or checks along u and v; 1 by 1 for a constant.

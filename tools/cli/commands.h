@@ -13,6 +13,7 @@ using Work = std::function<int()>;
 Work declare_render(CLI::App& app);
 Work declare_check(CLI::App& app);
 Work declare_reconstruct(CLI::App& app);
+Work declare_init(CLI::App& app);
 Work declare_blur(CLI::App& app);
 
 // A line for the user, on standard error.

@@ -22,6 +22,7 @@ std::vector<Command> commands() {
       {"render", "Render a scene", declare_render},
       {"check", "Report all problems in a scene, or summarise it", declare_check},
       {"reconstruct", "Make the final image of a saved frame or of buffers", declare_reconstruct},
+      {"init", "Write an OBJ model's starting scene, to edit", declare_init},
       {"blur", "Blur an image or a saved frame", declare_blur},
   };
 }

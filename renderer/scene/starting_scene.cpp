@@ -1,0 +1,122 @@
+#include "scene/starting_scene.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/limits.h"
+#include "scene/paths.h"
+#include "scene/transform.h"
+#include "scene/translate_mtl.h"
+
+namespace delray {
+namespace {
+
+constexpr int kWidth = 960, kHeight = 720;
+constexpr double kFov = 40;
+
+// Visits the corners of the triangles that have an area; stray vertices would spoil the framing.
+template <class Visit>
+void for_each_corner(const Mesh& mesh, Visit visit) {
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
+    if (length(cross(at(1) - at(0), at(2) - at(0))) == 0) continue;
+    for (int i = 0; i < 3; ++i) visit(at(i));
+  }
+}
+
+struct Box {
+  Vec3d low = Vec3d::all(HUGE_VAL), high = Vec3d::all(-HUGE_VAL);
+};
+
+Box bounds(const Mesh& mesh) {
+  Box box;
+  for_each_corner(mesh, [&](Vec3d point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      box.low[axis] = std::min(box.low[axis], point[axis]);
+      box.high[axis] = std::max(box.high[axis], point[axis]);
+    }
+  });
+  return box;
+}
+
+Json framing_camera(const Mesh& mesh, const Box& box, bool has_light) {
+  // A model that brings its own light is usually a room, to be seen through its open front.
+  const Vec3d size = box.high - box.low, center = (box.low + box.high) / 2.0;
+  const bool head_on = has_light && std::min(size.x, size.y) > 0.1 * length(size);
+  const Vec3d back = normalize(head_on ? Vec3d{0, 0, 1} : Vec3d{0.55, 0.42, 1});
+  const Vec3d right = normalize(cross(Vec3d{0, 1, 0}, back)), up = cross(back, right);
+
+  const double half_width = std::tan(radians(kFov / 2)) * (head_on ? 0.98 : 0.88);
+  const double half_height = half_width * kHeight / kWidth;
+  double distance = 0;
+  for_each_corner(mesh, [&](Vec3d point) {
+    const Vec3d p = point - center;
+    const double clearance = std::max({std::abs(dot(p, right)) / half_width,
+                                       std::abs(dot(p, up)) / half_height, 0.1 * length(size)});
+    distance = std::max(distance, dot(p, back) + clearance);
+  });
+  const Json transform = Json::object(
+      {{"position", center + back * distance}, {"look_at", center}, {"up", Vec3d{0, 1, 0}}});
+  return Json::object({{"type", "pinhole"},
+                       {"resolution", Json::array({kWidth, kHeight})},
+                       {"fov", kFov},
+                       {"tonemap", "pbrt"},
+                       {"transform", transform}});
+}
+
+// An even sky, and a soft sun from the camera's upper left to bring out the shape.
+void add_neutral_light(Json& primitives) {
+  primitives.items.push_back(
+      Json::object({{"name", "sky"}, {"type", "infinite_sphere"}, {"emission", 0.45}}));
+  primitives.items.push_back(
+      Json::object({{"name", "sun"},
+                    {"type", "infinite_sphere_cap"},
+                    {"power", 2},
+                    {"cap_angle", 12},
+                    {"transform", Json::object({{"up", Vec3d{-0.45, 1, 0.7}}})}}));
+}
+
+}  // namespace
+
+Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
+                    const std::filesystem::path& folder, const Notify& notify) {
+  const Box box = bounds(mesh);
+  if (box.low.x > box.high.x) throw Error("{}: it has no faces to render", model.string());
+  if (!is_in_range(box.low) || !is_in_range(box.high)) {
+    throw Error("{}: its coordinates are over the limit of {:g}", model.string(),
+                limits::kMagnitude);
+  }
+
+  Json bsdfs = Json::array(), materials = Json::object();
+  bool has_light = false;
+  std::vector<Json> looks = translate_mtl(mesh, model, folder, notify);
+  for (size_t i = 0; i < looks.size(); ++i) {
+    const std::string& name = mesh.material_names[i];
+    const std::string bsdf_name = name.empty() ? "(no material)" : name;
+    Json& bsdf = bsdfs.items.emplace_back(Json::object({{"name", bsdf_name}}));
+    for (const Json& member : looks[i].find("bsdf")->items) bsdf.items.push_back(member);
+    looks[i].set("bsdf", bsdf_name);
+    const bool emits = looks[i].find("emission") != nullptr;
+    has_light |= emits;
+    materials.items.push_back(emits ? looks[i] : Json(bsdf_name));
+    materials.items.back().key = name;
+  }
+  Json primitive = Json::object({{"name", "model"},
+                                 {"type", "mesh"},
+                                 {"file", name_from(folder, model)},
+                                 {"smooth", mesh.has_normals}});
+  if (!looks.empty()) primitive.set("materials", materials);
+  Json primitives = Json::array({primitive});
+  if (!has_light) add_neutral_light(primitives);
+
+  const std::string stem = model.stem().string();
+  return Json::object({{"camera", framing_camera(mesh, box, has_light)},
+                       {"integrator", Json::object({{"type", "path_tracer"}, {"max_bounces", 16}})},
+                       {"renderer", Json::object({{"spp", 32},
+                                                  {"output_file", stem + "-render.png"},
+                                                  {"hdr_output_file", stem + "-render.exr"}})},
+                       {"bsdfs", bsdfs},
+                       {"primitives", primitives}});
+}
+
+}  // namespace delray
