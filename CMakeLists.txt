@@ -24,13 +24,16 @@ add_subdirectory(denoise/blur)
 add_subdirectory(denoise/grid)
 add_subdirectory(denoise/poisson)
 add_subdirectory(denoise/filtering)
+add_subdirectory(denoise/fusion)
 add_subdirectory(denoise/reconstruct)
+add_subdirectory(denoise/metrics)
 
 add_subdirectory(renderer/shading)
 add_subdirectory(renderer/scene)
 add_subdirectory(renderer/transport)
 
 add_subdirectory(tools/pipeline)
+add_subdirectory(tools/study)
 delray_combine_modules(delray_library)
 
 add_subdirectory(tools/cli)

@@ -15,6 +15,10 @@ Work declare_check(CLI::App& app);
 Work declare_reconstruct(CLI::App& app);
 Work declare_init(CLI::App& app);
 Work declare_blur(CLI::App& app);
+Work declare_reference(CLI::App& app);
+Work declare_merge(CLI::App& app);
+Work declare_compare(CLI::App& app);
+Work declare_study(CLI::App& app);
 
 // A line for the user, on standard error.
 void print_message(const std::string& message);

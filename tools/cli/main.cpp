@@ -24,6 +24,10 @@ std::vector<Command> commands() {
       {"reconstruct", "Make the final image of a saved frame or of buffers", declare_reconstruct},
       {"init", "Write an OBJ model's starting scene, to edit", declare_init},
       {"blur", "Blur an image or a saved frame", declare_blur},
+      {"reference", "Render an unbiased image with error bars", declare_reference},
+      {"merge", "Add up frames of different samples", declare_merge},
+      {"compare", "Measure an image's error against a reference", declare_compare},
+      {"study", "Measure how methods converge", declare_study},
   };
 }
 

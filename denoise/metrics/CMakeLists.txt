@@ -1,0 +1,1 @@
+delray_module(metrics USES image)

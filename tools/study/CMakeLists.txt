@@ -1,0 +1,1 @@
+delray_module(study USES pipeline metrics)
