@@ -11,8 +11,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -ffp-contract=fast)
+add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno -ffp-contract=fast -fno-semantic-interposition)
 
 include(cmake/modules.cmake)
 
