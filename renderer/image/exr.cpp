@@ -174,6 +174,7 @@ void write_exr(const fs::path& path, const ExrPart& part,
     Imf::Header header(to_box(part.display), to_box(part.window));
     // Noisy floats hardly shrink, and compressing them takes longer than a short render.
     header.compression() = Imf::NO_COMPRESSION;
+    header.insert(kExrProgramKey, Imf::StringAttribute(DELRAY_VERSION));
     for (const auto& [name, value] : part.text) {
       header.insert(checked_name(path, name), Imf::StringAttribute(value));
     }

@@ -9,6 +9,13 @@
 
 namespace delray {
 
+// How each format tells that delray wrote it.
+inline constexpr const char* kExrProgramKey = "delray/version";
+// An empty chunk after the header. Its last capital tells editors not to copy it.
+inline constexpr std::string_view kPngMark = "deLR";
+// PFM has no room for a comment, so the mark is this spelling of the scale, less its sign.
+inline constexpr std::string_view kPfmMark = "001.0";
+
 // Throws unless the size that a header claims is within the limits.
 void check_image_size(const std::filesystem::path& path, int64_t width, int64_t height);
 

@@ -44,7 +44,6 @@ constexpr std::array<std::string_view, 5> kToneMaps = {"linear", "gamma", "reinh
                                                        "srgb"};
 
 constexpr const char* kFormatKey = "delray/format";
-constexpr const char* kProgramKey = "delray/version";
 constexpr const char* kSeedKey = "delray/seed";
 constexpr const char* kSamplesKey = "delray/samples";
 constexpr const char* kToneMapKey = "delray/tonemap";
@@ -69,7 +68,6 @@ std::map<std::string, std::string> header_text(const Frame& frame) {
   }
   std::map<std::string, std::string> text = {
       {kFormatKey, fmt::to_string(kFrameFormatVersion)},
-      {kProgramKey, DELRAY_VERSION},
       {kSeedKey, fmt::to_string(frame.seed)},
       {kSamplesKey, fmt::to_string(fmt::join(ranges, ","))},
       {"delray/spp", fmt::to_string(frame.spp())},

@@ -1,5 +1,6 @@
 #include "image/image_file.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "core/error.h"
@@ -52,6 +53,19 @@ void write_plain_exr(const fs::path& path, const Image& image, const WriteOption
   write_exr(path, part, planes);
 }
 
+// Other programs carry our attributes over, and add their own.
+bool has_only_our_attributes(const fs::path& path) {
+  try {
+    const ExrPart part = read_exr_parts(path).front();
+    return part.text.contains(kExrProgramKey) &&
+           std::all_of(part.text.begin(), part.text.end(), [](const auto& attribute) {
+             return attribute.first.starts_with("delray/") || attribute.first == "type";
+           });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 void check_image_size(const fs::path& path, int64_t width, int64_t height) {
@@ -86,6 +100,18 @@ Image linear_image(ImageFile file) {
   if (file.storage == Storage::encoded_8_bit) return decode_srgb(file, file.bytes);
   if (file.storage == Storage::encoded_16_bit) return decode_srgb(file, file.words);
   return std::move(file.floats);
+}
+
+bool written_by_delray(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return false;
+  if (is_exr(path)) return has_only_our_attributes(path);
+  constexpr size_t kSecondChunkType = 37;
+  std::string start(kSecondChunkType + kPngMark.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
+  if (start.starts_with("\x89PNG")) return start.ends_with(kPngMark);
+  const std::vector<std::string_view> lines = split(start, '\n');
+  return (lines[0] == "PF" || lines[0] == "Pf") && lines.size() > 3 && lines[2].ends_with(kPfmMark);
 }
 
 OutputFormat output_format(const fs::path& path) {

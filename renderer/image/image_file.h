@@ -42,6 +42,10 @@ inline Image read_image(const std::filesystem::path& path) {
   return linear_image(read_image_file(path, Orientation::as_shown));
 }
 
+// Whether this is an EXR, PFM or PNG that delray wrote, and that no other program has saved since.
+// False for a file that is absent or can't be read.
+bool written_by_delray(const std::filesystem::path& path);
+
 enum class OutputFormat { exr, pfm, png };
 
 // Goes by the extension, in either case. Throws UsageError for any other.

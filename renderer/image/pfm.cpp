@@ -76,8 +76,8 @@ ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes) 
 void write_pfm(const std::filesystem::path& path, const Image& image) {
   const int channels = image.channels() >= 3 ? 3 : 1;
   write_file(path, [&](std::ofstream& stream) {
-    stream << fmt::format("{}\n{} {}\n{}\n", channels == 3 ? "PF" : "Pf", image.width(),
-                          image.height(), kLittleEndian ? "-1.0" : "1.0");
+    stream << fmt::format("{}\n{} {}\n{}{}\n", channels == 3 ? "PF" : "Pf", image.width(),
+                          image.height(), kLittleEndian ? "-" : "", kPfmMark);
     std::vector<float> row(size_t(image.width()) * channels);
     for (int y = image.height() - 1; y >= 0; --y) {
       for (int c = 0; c < channels; ++c) {

@@ -1,5 +1,5 @@
 // libdeflate compresses several times faster than the zlib behind PNG libraries, and the container
-// around its stream is three chunks.
+// around its stream is a few chunks.
 
 #include <libdeflate.h>
 
@@ -9,7 +9,7 @@
 
 #include "core/files.h"
 #include "core/threads.h"
-#include "image/image_file.h"
+#include "image/formats.h"
 
 namespace delray {
 namespace {
@@ -77,6 +77,7 @@ void write_png(const std::filesystem::path& path, const Image& encoded, int bits
     write_chunk(stream, "IHDR",
                 big_endian(encoded.width()) + big_endian(encoded.height()) +
                     std::string{char(bits), kColorTypes.at(encoded.channels() - 1), 0, 0, 0});
+    write_chunk(stream, kPngMark, "");
     for (size_t at = 0; at < data.size(); at += kChunkBytes) {
       write_chunk(stream, "IDAT", data.substr(at, kChunkBytes));
     }

@@ -69,6 +69,27 @@ TEST_CASE("images come back from EXR and PFM exactly and from PNG to the level",
   }
 }
 
+TEST_CASE("our own files are told from other programs'", "[image]") {
+  const Scratch scratch;
+  for (const char* name : {"a.exr", "a.pfm", "a.png"}) {
+    CAPTURE(name);
+    CHECK(!written_by_delray(scratch / name));
+    write_image(scratch / name, noise_image(1, 1, 3, 1));
+    CHECK(written_by_delray(scratch / name));
+    CHECK(!written_by_delray(scratch.write(name, read_file(scratch / name).substr(0, 8))));
+  }
+  for (const auto& entry : fs::directory_iterator(sample(""))) CHECK(!written_by_delray(entry));
+  CHECK(!written_by_delray(scratch.write("b.pfm", "Pf\n1 1\n-1.0\n\0\0\x80\x3f"s)));
+  CHECK(!written_by_delray(sample("")));
+
+  const Image image = noise_image(1, 1, 1, 1);
+  ExrPart edited;
+  edited.window = edited.display = {0, 0, 1, 1};
+  edited.text["Software"] = "an editor";
+  write_exr(scratch / "b.exr", edited, {{"Y", &image, 0}});
+  CHECK(!written_by_delray(scratch / "b.exr"));
+}
+
 TEST_CASE("PNG JPEG and TGA load as other programs save them", "[image]") {
   struct Case {
     const char* name;
