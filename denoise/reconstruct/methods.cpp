@@ -118,6 +118,11 @@ std::vector<Method> make_methods() {
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
          return DELRAY_DISPATCH(reconstruct_filtered)(buffers, settings.filter, inspect);
        }},
+      {"unbiased",
+       "Poisson, each half of the samples weighted by the other's variance; for references",
+       {.gradients = true, .halves = true},
+       {},
+       nullptr},
   };
 }
 

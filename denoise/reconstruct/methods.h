@@ -20,7 +20,7 @@ struct Method {
   const char* help;
   Needs needs;
   std::vector<Setting> settings;
-  Grid (*run)(const Buffers&, const Reconstruction&, const Inspect&);
+  Grid (*run)(const Buffers&, const Reconstruction&, const Inspect&);  // null with needs.halves
 };
 
 const std::vector<Method>& methods();

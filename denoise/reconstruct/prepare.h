@@ -16,6 +16,7 @@ struct Needs {
   bool gradient_variances = false;
   bool features = false;  // albedo and normal; their variances count as zero if absent
   bool spp = false;
+  bool halves = false;  // two independent ones, in place of the whole: see unbiased.h
 };
 
 // A frame's layers, made ready for a method; and the way back.

@@ -1,22 +1,27 @@
 #include "reconstruct/reconstruct.h"
 
 #include "reconstruct/methods.h"
+#include "reconstruct/unbiased.h"
 
 namespace delray {
 
 void reconstruct(Frame& frame, const Reconstruction& reconstruction, const Notify& notify) {
   const std::string prefix = "stage_";
   const Method& method = find_method(reconstruction.method);
-  const Prepared prepared(frame, method.needs, method.name, notify);
   std::erase_if(frame.extra_layers,
                 [&](const auto& layer) { return layer.first.starts_with(prefix); });
-  Inspect inspect;
-  if (reconstruction.intermediates) {
-    inspect = [&](const std::string& name, const Grid& image, bool radiance) {
-      frame.extra_layers[prefix + name] = radiance ? prepared.radiance(image) : image.to_image(1);
-    };
+  if (method.needs.halves) {
+    frame.color = reconstruct_kept_halves(frame, notify);
+  } else {
+    const Prepared prepared(frame, method.needs, method.name, notify);
+    Inspect inspect;
+    if (reconstruction.intermediates) {
+      inspect = [&](const std::string& name, const Grid& image, bool radiance) {
+        frame.extra_layers[prefix + name] = radiance ? prepared.radiance(image) : image.to_image(1);
+      };
+    }
+    frame.color = prepared.final_image(method.run(prepared.buffers(), reconstruction, inspect));
   }
-  frame.color = prepared.final_image(method.run(prepared.buffers(), reconstruction, inspect));
   frame.settings["reconstruct"] = reconstruction.spec;
 }
 

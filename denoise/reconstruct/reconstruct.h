@@ -27,6 +27,8 @@ Reconstruction parse_reconstruction(std::string_view spec);
 void change_setting(Reconstruction& reconstruction, std::string_view key, std::string_view value);
 
 bool needs_gradients(const Reconstruction& reconstruction);
+// Whether the frame must have been through keep_halves.
+bool needs_halves(const Reconstruction& reconstruction);
 // The methods and their settings, one to a line.
 std::string reconstruction_help();
 // The best method for a frame that has gradients.

@@ -55,6 +55,10 @@ bool needs_gradients(const Reconstruction& reconstruction) {
   return find_method(reconstruction.method).needs.gradients;
 }
 
+bool needs_halves(const Reconstruction& reconstruction) {
+  return find_method(reconstruction.method).needs.halves;
+}
+
 std::string reconstruction_help() {
   std::string text = "Reconstruction methods, as METHOD or METHOD:KEY=VALUE,KEY=VALUE\n";
   for (const Method& method : methods()) {

@@ -133,6 +133,7 @@ TEST_CASE("Pixels that are not finite are counted, and spoil nothing", "[reconst
     ++place;
   }
   for (const Method& method : methods()) {
+    if (method.needs.halves) continue;
     CAPTURE(method.name);
     Frame frame = broken;
     std::string told;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/dispatch.h"
+#include "grid/buffers.h"
+
+namespace delray {
+
+// Fits `data`'s primal and gradients, each weighted by the inverse of its variance in `guide`. The
+// result is linear in `data`, and returns noise-free data unchanged whatever the guide.
+DELRAY_KERNEL(Grid solve_cross_weighted(const Buffers& data, const Buffers& guide));
+
+}  // namespace delray

@@ -1,0 +1,27 @@
+#include "grid/smooth.h"
+#include "poisson/cross_weighted.h"
+#include "poisson/weights.h"
+
+namespace delray::DELRAY_ISA {
+
+Grid solve_cross_weighted(const Buffers& data, const Buffers& guide) {
+  const auto grey = [](const Grid& image) {
+    return make_grid(image, [&](Spot at) { return mean(load3(image, at)); });
+  };
+  const Grid spread = smooth(grey(guide.primal_variance), 2);
+  const float least = 1e-5f / guide.spp;
+  PoissonWeights weights;
+  weights.value = make_grid(spread, [&](Spot at) { return 1.0f / (load(spread, at) + least); });
+  for (int axis = 0; axis < 2; ++axis) {
+    const Grid own = grey(guide.gradient_variance[axis]), near = smooth(own, 1);
+    weights.gradient[axis] = make_grid(own, [&](Spot at) {
+      return 1.0f / (0.7f * load(own, at) + 0.7f * load(near, at) + 0.01f * load(spread, at) +
+                     0.1f * least);
+    });
+  }
+  Grid x = data.mixed_primal;
+  solve_poisson(data.mixed_primal, data.gradient, std::move(weights), 1e-4f, x);
+  return x;
+}
+
+}  // namespace delray::DELRAY_ISA
