@@ -12,6 +12,8 @@ template <class F>
 struct Passage {
   Vec3<F> share;
   IntOf<F> medium;  // beyond it
+  IntOf<F> surface;
+  F thickness;
 };
 
 std::vector<Passage<float>> passages_of(const World& world, const Batch& batch) {
@@ -25,7 +27,8 @@ std::vector<Passage<float>> passages_of(const World& world, const Batch& batch) 
     const Passage<Float> passage{
         see_through_share(world.materials, load(world.finishes.data(), point.surface).material,
                           point.uv, dot(ray.direction, point.shading_normal), Mask::filled(true)),
-        medium_toward(world, point.surface, point.geometric_normal, ray.direction, kSameMedium)};
+        medium_toward(world, point.surface, point.geometric_normal, ray.direction, kSameMedium),
+        point.surface, sheet_thickness(point.position)};
     store(passage, passages.data(), index);
   }
   return passages;
@@ -59,7 +62,10 @@ void cast_shadows(const World& world, Batch& batch, int depth, Coherence coheren
     float reached = 0;
     for (; i < passages.size() && batch.crossings[i].slot == slot; ++i, ++crossed) {
       const float distance = batch.crossings[i].hit.distance;
-      light = absorbed(world, light, medium, distance - reached) * passages[i].share;
+      light = absorbed(world, light, medium, distance - reached);
+      const bool again = crossed > 0 && passages[i].surface == passages[i - 1].surface &&
+                         distance - reached < passages[i].thickness;
+      if (!again) light *= passages[i].share;
       reached = distance;
       if (passages[i].medium != kSameMedium) medium = passages[i].medium;
     }

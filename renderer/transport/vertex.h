@@ -26,6 +26,10 @@ DELRAY_INLINE Mask may_leave(const World& world, const Vertex<Float>& vertex,
   return dot(direction, vertex.normal) * dot(direction, vertex.geometric_normal) * agreement > 0.0f;
 }
 
+// Modellers give blinds and leaves two faces, and mean one sheet. A ray that has passed through a
+// surface passes freely through it again within this gap, which is under a pixel at any resolution.
+DELRAY_INLINE Float sheet_thickness(const Vec& position) { return 1e-4f * length(position); }
+
 // The medium of a ray that leaves a surface, having arrived in `current`.
 DELRAY_INLINE Int medium_toward(const World& world, Int surface, const Vec& geometric_normal,
                                 const Vec& direction, Int current) {

@@ -1,6 +1,7 @@
 #include "scene/surface_point.h"
 #include "shading/bsdf.h"
 #include "transport/stages.h"
+#include "transport/vertex.h"
 
 namespace delray::DELRAY_ISA {
 namespace {
@@ -42,14 +43,21 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
     pick = draw_at(load(batch.paths.data(), slot), depth, kFateDraw).y;
   }
   const Mask flip = (finish.two_sided != 0) & (dot(wo, point.shading_normal) < 0.0f);
-  const Vertex<Float> vertex{point.position,
-                             point.error,
-                             point.geometric_normal,
-                             hit.distance,
-                             select(flip, -point.shading_normal, point.shading_normal),
-                             point.surface,
-                             wo,
-                             bsdf_at(world.materials, finish.material, point.uv, pick)};
+  Vertex<Float> vertex{point.position,
+                       point.error,
+                       point.geometric_normal,
+                       hit.distance,
+                       select(flip, -point.shading_normal, point.shading_normal),
+                       point.surface,
+                       wo,
+                       bsdf_at(world.materials, finish.material, point.uv, pick)};
+  if (Mask again = hit.distance<sheet_thickness(point.position); depth> 0 && any(again)) {
+    again &= has(load(batch.steps.data(), slot).flags, kPassLobe) &
+             (load(batch.vertices.data(), slot).surface == point.surface);
+    vertex.bsdf.kind = select(again, Int(int(MaterialKind::forward)), vertex.bsdf.kind);
+    vertex.bsdf.coat = select(again, Int(kNone), vertex.bsdf.coat);
+    vertex.bsdf.tint = select(again, Color::all(1.0f), vertex.bsdf.tint);
+  }
   store(vertex, batch.vertices.data(), slot);
 
   const Mask shines = (finish.emits != 0) & (dot(wo, point.geometric_normal) > finish.cos_cone);
