@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "core/error.h"
 #include "core/threads.h"
+#include "pipeline/machine.h"
 
 namespace delray {
 namespace {
@@ -35,12 +36,12 @@ int run(int argc, char** argv) {
   CLI::App app("A gradient-domain path tracer with its denoiser built in", "delray");
   app.set_version_flag("--version", "delray " DELRAY_VERSION);
   app.require_subcommand(1);
-  int threads = 0;
+  int threads = default_threads();
   std::map<const CLI::App*, Work> work;
   for (const Command& command : commands()) {
     CLI::App* own = app.add_subcommand(command.name, command.summary);
     work[own] = command.declare(*own);
-    own->add_option("--threads", threads, "Threads to use (default: one per core)")
+    own->add_option("--threads", threads, "Threads to use (default: one per core that may be used)")
         ->check(CLI::Range(1, 4096));
   }
   try {

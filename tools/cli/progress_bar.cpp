@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 
 namespace delray {
@@ -16,17 +15,14 @@ void ProgressBar::show(const Progress& progress) {
   // A log gets lines ever more rarely, so that a week's render doesn't fill it.
   next_time_ = now + (terminal_ ? 0.1 : std::clamp(now / 4, 2.0, 600.0));
 
-  const auto left = int64_t(std::ceil(progress.seconds_left));
-  const std::string text =
-      fmt::format("{:3.0f}%  {} spp  {}:{:02}:{:02} left", std::floor(100 * progress.fraction),
-                  progress.spp, left / 3600, left / 60 % 60, left % 60);
+  const std::string text = describe(progress);
   if (terminal_) {
     constexpr int kWidth = 30;
     const std::string done(size_t(kWidth * std::min(progress.fraction, 1.0)), '#');
-    fmt::print(stderr, "\r[{:-<{}}] {}\x1b[K", done, kWidth, text);
+    std::fputs(fmt::format("\r[{:-<{}}] {}\x1b[K", done, kWidth, text).c_str(), stderr);
     drawn_ = true;
   } else {
-    fmt::print(stderr, "{}\n", text);
+    std::fprintf(stderr, "%s\n", text.c_str());
   }
 }
 

@@ -21,7 +21,7 @@ class ProgressBar {
   bool terminal_;
   bool drawn_ = false;
   Stopwatch watch_;
-  double next_time_ = 0;
+  double next_time_ = 0.5;
 };
 
 }  // namespace delray

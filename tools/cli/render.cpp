@@ -1,87 +1,107 @@
-#include <fmt/format.h>
-#include <sys/resource.h>
+// The commands that make a frame: render, reference and merge.
 
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "blur/blur.h"
 #include "commands.h"
 #include "core/dispatch.h"
-#include "core/files.h"
-#include "core/threads.h"
-#include "progress_bar.h"
+#include "pipeline/layers.h"
+#include "pipeline/merge.h"
 #include "reconstruct/reconstruct.h"
-#include "render_options.h"
+#include "terminal.h"
 
 namespace delray {
 namespace {
 
 struct Arguments {
   RenderOptions options;
-  std::filesystem::path stats;
+  std::vector<std::filesystem::path> frames;
   bool quiet = false;
 };
 
-void write_stats(const std::filesystem::path& path, const RenderResult& result) {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  std::vector<std::string> seconds;
-  for (const auto& [stage, time] : result.seconds) {
-    seconds.push_back(fmt::format("\"{}\": {:.6f}", stage, time));
+void declare_option(CLI::App& app, const Option& option, RenderOptions& options) {
+  const std::string name = (option.name == "output" ? "-o,--" : "--") + option.name;
+  const auto apply = [use = option.apply, &options](const std::string& text) {
+    use(options, text);
+  };
+  if (option.form.empty()) {
+    app.add_flag_callback(
+        name, [apply] { apply(""); }, option.help);
+  } else if (option.repeats) {
+    app.add_option_function<std::vector<std::string>>(
+           name, [apply](const auto& texts) { std::ranges::for_each(texts, apply); },
+           option.help + "; may repeat")
+        ->allow_extra_args(false)
+        ->type_name(option.form);
+  } else {
+    app.add_option_function<std::string>(name, apply, option.help)->type_name(option.form);
   }
-  write_file(path, [&](std::ofstream& out) {
-    out << fmt::format(R"({{
-  "spp": {},
-  "rays": {},
-  "threads": {},
-  "instruction_set": "{}",
-  "peak_memory_bytes": {},
-  "seconds": {{{}}}
-}}
-)",
-                       result.frame.spp(), result.rays, thread_count(), name_of(instruction_set()),
-                       int64_t(usage.ru_maxrss) * 1024, fmt::join(seconds, ", "));
-  });
 }
 
-int run(const Arguments& arguments) {
-  if (!arguments.stats.empty()) require_writable(arguments.stats);
-  ProgressBar bar;
-  RenderHooks hooks;
-  hooks.notify = [&](const std::string& message) {
-    bar.clear();
-    print_message(message);
+void declare_instruction_set(CLI::App& app) {
+  std::map<std::string, InstructionSet> sets;
+  std::vector<std::string> names;
+  for (const InstructionSet set : available_instruction_sets()) {
+    sets[names.emplace_back(name_of(set))] = set;
+  }
+  app.add_option_function<std::string>(
+         "--instruction-set",
+         [sets](const std::string& name) { use_instruction_set(sets.at(name)); },
+         "Default: the widest that this processor has")
+      ->check(CLI::IsMember(names));
+}
+
+void print_result(const RenderResult& result, Task task, const Arguments& arguments) {
+  const Frame& frame = result.frame;
+  const std::string error = setting(frame, "relmse");
+  if (task != Task::render && !error.empty()) {
+    fmt::print("estimated relMSE {} at {} spp\n", error, frame.spp());
+    const std::optional<double>& target = arguments.options.target_error;
+    if (target && std::stod(error) > *target) {
+      print_message(fmt::format("the target of {} is not reached: --resume continues", *target));
+    }
+  }
+  if (arguments.quiet) return;
+  std::vector<std::string> names(result.written.begin(), result.written.end());
+  double seconds = 0;
+  for (const auto& stage : result.seconds) seconds += stage.second;
+  const std::string time = task == Task::merge ? "" : fmt::format(" in {:.1f} s", seconds);
+  print_message(fmt::format("{} spp{}: wrote {}", frame.spp(), time, fmt::join(names, ", ")));
+}
+
+RenderResult perform(Task task, const Arguments& arguments) {
+  const RenderHooks hooks = terminal_hooks(arguments.quiet);
+  if (task == Task::merge) return merge(arguments.frames, arguments.options, hooks);
+  return (task == Task::render ? render : reference)(arguments.options, hooks);
+}
+
+Work declare(CLI::App& app, Task task) {
+  const auto arguments = std::make_shared<Arguments>();
+  RenderOptions& options = arguments->options;
+  if (task == Task::merge) {
+    app.add_option("frames", arguments->frames, "Frame EXRs of different samples")->required();
+  } else {
+    app.add_option("scene", options.scene, "A JSON scene or an OBJ model")->required();
+  }
+  for (const Option& option : options_of(task)) declare_option(app, option, options);
+  options.scene_outputs = task == Task::render;
+  app.get_option("--output")->required(!options.scene_outputs);
+  declare_instruction_set(app);
+  app.add_flag("--quiet", arguments->quiet, "Print only results, warnings and errors");
+  if (task != Task::reference) app.footer(reconstruction_help() + "\nSPEC is " + blur_help());
+  return [=] {
+    print_result(perform(task, *arguments), task, *arguments);
+    return 0;
   };
-  if (!arguments.quiet) hooks.progress = [&](const Progress& progress) { bar.show(progress); };
-  const RenderResult result = render(arguments.options, hooks);
-  if (!arguments.stats.empty()) write_stats(arguments.stats, result);
-  return 0;
 }
 
 }  // namespace
 
-Work declare_render(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
-  RenderOptions& options = arguments->options;
-  declare_sampling_options(app, options);
-  app.add_option("-o,--output", options.outputs,
-                 "An .exr, .png or .pfm file; may repeat (default: the names in the scene)")
-      ->allow_extra_args(false);
-  app.add_option("--reconstruct", options.reconstruct, "See the methods below")
-      ->type_name("METHOD");
-  app.add_option("--blur", options.blurs, "See the blurs below; may repeat")
-      ->allow_extra_args(false)
-      ->type_name("SPEC");
-  app.add_option_function<std::string>(
-         "--layers",
-         [&](const std::string& name) {
-           options.layers = name == "all" ? Layers::all : Layers::color;
-         },
-         "What an EXR holds (default: all)")
-      ->check(CLI::IsMember({"all", "color"}));
-  app.add_option("--stats", arguments->stats, "Write timings and counts to this JSON file");
-  app.add_flag("--quiet", arguments->quiet, "Show no progress");
-  app.footer(reconstruction_help() + "\n" + blur_help());
-  return [arguments] { return run(*arguments); };
-}
+Work declare_render(CLI::App& app) { return declare(app, Task::render); }
+Work declare_reference(CLI::App& app) { return declare(app, Task::reference); }
+Work declare_merge(CLI::App& app) { return declare(app, Task::merge); }
 
 }  // namespace delray

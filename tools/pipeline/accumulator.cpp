@@ -1,0 +1,139 @@
+#include "pipeline/accumulator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/stopwatch.h"
+#include "pipeline/frame_sum.h"
+#include "pipeline/layers.h"
+
+namespace delray {
+namespace {
+
+// Above this size, memory counts for more than a result that checkpoints leave the same to the bit.
+constexpr int64_t kLargePixels = 1 << 22;
+constexpr int kBandPixels = 1 << 20;
+
+std::vector<Window> bands_of(const Window& window, const Window& picture) {
+  // The tracer refuses a crop that leaves the picture.
+  if (int64_t(window.width) * window.height <= kLargePixels ||
+      intersection(window, picture) != window) {
+    return {window};
+  }
+  const int rows = kBandPixels / window.width;
+  std::vector<Window> bands;
+  for (int y = 0; y < window.height; y += rows) {
+    bands.push_back({window.x, window.y + y, window.width, std::min(rows, window.height - y)});
+  }
+  return bands;
+}
+
+void paste(Frame& whole, Frame band) {
+  const auto paste_layer = [&](Image& to, Image& from) {
+    if (from.empty() || band.window == whole.window) return std::swap(to, from);
+    if (to.empty()) to = Image(whole.window.width, whole.window.height, from.channels());
+    for (int c = 0; c < from.channels(); ++c) {
+      std::copy_n(from.row(c, 0), from.stride() * from.height(),
+                  to.row(c, band.window.y - whole.window.y));
+    }
+  };
+  for (const RawLayer& layer : kRawLayers) paste_layer(whole.*layer.image, band.*layer.image);
+  for (auto& [name, image] : band.extra_layers) paste_layer(whole.extra_layers[name], image);
+}
+
+}  // namespace
+
+Frame blank_frame(const Scene& scene, const Sampling& sampling) {
+  Frame frame;
+  frame.full_width = scene.camera.width;
+  frame.full_height = scene.camera.height;
+  frame.window =
+      sampling.crop == Window{} ? Window{0, 0, frame.full_width, frame.full_height} : sampling.crop;
+  frame.seed = sampling.seed;
+  frame.tone_map = scene.defaults.tone_map;
+  frame.scene_hash = scene.hash;
+  frame.settings["integrator"] = sampling.gradients ? "gradient" : "path";
+  set_sequence(frame, sampling.sequence);
+  return frame;
+}
+
+Accumulator::Accumulator(const World& world, Sampling sampling)
+    : world_(world),
+      sampling_(std::move(sampling)),
+      blank_(blank_frame(world.scene, sampling_)),
+      bands_(bands_of(blank_.window, {0, 0, blank_.full_width, blank_.full_height})) {
+  open(0);
+  pass_size_ = tracers_.front()->pass_size();
+}
+
+void Accumulator::open(int batch) {
+  batch_ = batch;
+  TraceSettings settings = static_cast<const TraceSettings&>(sampling_);
+  settings.seed = batch_seed(sampling_.seed, sampling_.sequence, batch);
+  for (const Window& band : bands_) {
+    settings.crop = band;
+    tracers_.push_back(std::make_unique<Tracer>(world_, settings));
+  }
+}
+
+void Accumulator::trace(SampleRange range) {
+  samples_ = joined(samples_, {range});
+  while (range.begin < range.end) {
+    const Stopwatch watch;
+    const BatchRun run =
+        sampling_.sequence == Sequence::plain ? BatchRun{0, range} : first_run(range);
+    if (run.batch != batch_) settle();
+    if (tracers_.empty()) open(run.batch);
+    for (const std::unique_ptr<Tracer>& tracer : tracers_) {
+      rays_ -= tracer->rays();
+      bad_samples_ -= tracer->bad_samples();
+      tracer->trace(run.own);
+      rays_ += tracer->rays();
+      bad_samples_ += tracer->bad_samples();
+    }
+    const int64_t end = range.begin + run.own.end - run.own.begin;
+    open_samples_ = joined(open_samples_, {{range.begin, end}});
+    range.begin = end;
+    open_seconds_ += watch.seconds();
+  }
+}
+
+void Accumulator::add(Frame frame) {
+  samples_ = joined(samples_, frame.samples);
+  add_frame(settled_, std::move(frame));
+}
+
+Frame Accumulator::develop(bool release) {
+  Frame frame = blank_;
+  for (std::unique_ptr<Tracer>& tracer : tracers_) {
+    paste(frame, tracer->frame());
+    if (release) tracer.reset();
+  }
+  frame.samples = open_samples_;
+  frame.seconds["render"] = open_seconds_;
+  if (sampling_.sequence != Sequence::plain) fill_parts(frame, batch_);
+  return frame;
+}
+
+void Accumulator::settle() {
+  if (!open_samples_.empty()) add_frame(settled_, develop(true));
+  tracers_.clear();
+  open_samples_.clear();
+  open_seconds_ = 0;
+}
+
+void Accumulator::inspect(const std::function<void(Frame&)>& use) {
+  if (bands_.size() > 1) settle();
+  if (open_samples_.empty()) return use(settled_);
+  Frame frame = settled_;
+  add_frame(frame, develop(false));
+  use(frame);
+}
+
+Frame Accumulator::take() {
+  settle();
+  samples_.clear();
+  return std::exchange(settled_, {});
+}
+
+}  // namespace delray

@@ -1,0 +1,60 @@
+#pragma once
+
+// Samples in independent batches, for unbiased weights and for error bars.
+//
+// Each batch is a Sobol sequence with a scramble of its own. The sample indices are dealt to the
+// batches in turn, in runs that lengthen as the render goes on, so the index alone decides the
+// batch, and any ranges add up. Even batches make one half, and odd ones the other.
+
+#include <string>
+#include <vector>
+
+#include "core/error.h"
+#include "image/frame.h"
+
+namespace delray {
+
+inline constexpr int kBatches = 8;
+inline constexpr const char* kStandardErrorLayer = "standard_error";
+
+// No two of these share a sample.
+enum class Sequence { plain, batches, reference };
+
+Sequence sequence_of(const Frame& frame);
+void set_sequence(Frame& frame, Sequence sequence);
+
+struct BatchRun {
+  int batch = 0;
+  SampleRange own;  // indices in the batch's own sequence
+};
+
+// As much of the start of `range` as goes to one batch.
+BatchRun first_run(SampleRange range);
+uint64_t batch_seed(uint64_t seed, Sequence sequence, int batch);
+
+// A batch or a half, whose layers are among a frame's extra layers.
+struct Part {
+  std::string prefix;
+  std::vector<int> batches;
+
+  int64_t spp(const std::vector<SampleRange>& samples) const;
+  // Moves its layers out of a frame, and back.
+  Frame take(Frame& frame) const;
+  void put(Frame& frame, Frame layers) const;
+};
+
+// The two halves, then the batches.
+const std::vector<Part>& parts();
+bool is_part_layer(const std::string& name);
+
+// Copies the layers of a frame, all of whose samples are of one batch, to that batch and its half.
+void fill_parts(Frame& frame, int batch);
+bool has_both_halves(const Frame& frame);
+
+// Adds the standard error of frame.color, which must be the result of `unbiased`, or of `none` if
+// there are no gradients. The frame must have both halves.
+void add_standard_error(Frame& frame);
+// The mean of standard_error^2 / (color^2 + 0.01).
+double estimated_relmse(const Frame& frame);
+
+}  // namespace delray

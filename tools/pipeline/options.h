@@ -1,0 +1,69 @@
+#pragma once
+
+// What render, reference and merge can be asked, and the one table that reads it from text.
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/frame_file.h"
+
+namespace delray {
+
+// Higher seeds are those of the batches, which therefore never meet a render's samples.
+inline constexpr uint64_t kMaxSeed = 999'999'999'999;
+inline constexpr int kTevPort = 14158;
+
+// When to stop: at the first of these that is met.
+struct Goal {
+  std::optional<SampleRange> samples;
+  std::optional<double> seconds;       // of tracing
+  std::optional<double> target_error;  // a reference's relMSE
+
+  bool empty() const { return !samples && !seconds && !target_error; }
+};
+
+// What is left empty comes from the scene.
+struct RenderOptions : Goal {
+  std::filesystem::path scene;
+  std::vector<std::string> overrides;
+  uint64_t seed = 0;
+  Window crop;
+  bool gradients = true;
+
+  std::string reconstruct;
+  std::string prior;
+  bool intermediates = false;
+  std::vector<std::string> blurs;  // "none" stands for no blur, whatever the scene says
+
+  std::vector<std::filesystem::path> outputs;
+  bool scene_outputs = false;  // with no outputs, use the scene's names rather than write nothing
+  Layers layers = Layers::all;
+  std::filesystem::path stats;
+
+  bool resume = false;
+  bool restart = false;
+  std::optional<double> checkpoint_seconds;
+  bool preview = false;
+  int preview_port = kTevPort;
+};
+
+enum class Task { render, reference, merge };
+
+struct Option {
+  std::string name;  // without its dashes
+  std::string form;  // of the value; empty for a flag
+  std::string help;
+  // Throws UsageError.
+  std::function<void(RenderOptions&, const std::string& value)> apply;
+  bool repeats = false;
+};
+
+std::vector<Option> options_of(Task task);
+
+// Reads "A:B". Throws UsageError.
+SampleRange parse_samples(const std::string& text);
+
+}  // namespace delray

@@ -1,0 +1,30 @@
+#pragma once
+
+// All that a render decides, and all that it can find wrong, before the first sample.
+
+#include <memory>
+
+#include "pipeline/accumulator.h"
+#include "pipeline/finishing.h"
+#include "pipeline/outputs.h"
+
+namespace delray {
+
+struct Plan {
+  std::unique_ptr<const World> world;
+  Outputs outputs;
+  Finishing finishing;
+  Sampling sampling;
+  Frame blank;
+  Frame saved;  // to continue from; it may have no samples
+
+  Goal asked;  // by the options or by the saved frame; it may be empty
+  Goal goal;   // the same with the defaults filled in, so that it has samples
+};
+
+Plan plan_render(const RenderOptions& options, bool reference, const Notify& notify);
+
+// Lets --resume go on to the same goal without being told it again.
+void record_goal(Frame& frame, const Goal& goal);
+
+}  // namespace delray
