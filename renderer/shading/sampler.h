@@ -42,7 +42,7 @@ DELRAY_INLINE UInt scramble_reversed(UInt x, UInt seed) {
 
 inline Stream<Float> make_stream(uint64_t seed, Int pixel, Int sample) {
   const UInt low = mix_bits(uint32_t(seed) + 0x632be5abU);
-  const UInt high = mix_bits(low + uint32_t(seed >> 32U));
+  const UInt high = mix_bits((low + 0x9e3779b9U) ^ uint32_t(seed >> 32U));
   return {reinterpret<Int>(mix_bits(mix_bits(reinterpret<UInt>(pixel) + low) ^ high)),
           reinterpret<Int>(reverse_bits(reinterpret<UInt>(sample)))};
 }
