@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <tuple>
 
 #include "core/error.h"
@@ -18,6 +19,10 @@ namespace {
 int env(const char* name, int fallback) {
   const char* v = std::getenv(name);
   return v ? std::atoi(v) : fallback;
+}
+
+int32_t instance_number(const int32_t* first_primitives, unsigned id) {
+  return id == RTC_INVALID_GEOMETRY_ID ? kNone : first_primitives[id];
 }
 
 // What the filter needs. Embree hands back the address of the first member.
@@ -107,9 +112,12 @@ void record_crossings(const RTCFilterFunctionNArguments* args) {
     args->valid[i] = 0;
     const int32_t primitive = query.first_primitives[RTCHitN_geomID(args->hit, n, i)] +
                               int32_t(RTCHitN_primID(args->hit, n, i));
-    query.crossings->push_back({int32_t(RTCRayN_id(args->ray, n, i)),
-                                {primitive, RTCRayN_tfar(args->ray, n, i),
-                                 RTCHitN_u(args->hit, n, i), RTCHitN_v(args->hit, n, i)}});
+    const int32_t instance =
+        instance_number(query.first_primitives, RTCHitN_instID(args->hit, n, i, 0));
+    query.crossings->push_back(
+        {int32_t(RTCRayN_id(args->ray, n, i)),
+         {primitive, RTCRayN_tfar(args->ray, n, i), RTCHitN_u(args->hit, n, i),
+          RTCHitN_v(args->hit, n, i), instance}});
   }
 }
 
@@ -147,13 +155,15 @@ void intersect_packets(Caster& caster, std::span<const int32_t> slots, const Ray
     alignas(64) Packet packet;
     fill(packet.ray, valid.data(), part, rays);
     std::fill_n(packet.hit.geomID, kCount, RTC_INVALID_GEOMETRY_ID);
+    std::fill_n(packet.hit.instID[0], kCount, RTC_INVALID_GEOMETRY_ID);
     caster.cast(valid.data(), packet);
     for (size_t i = 0; i < part.size(); ++i) {
       const unsigned geometry = packet.hit.geomID[i];
       hits[part[i]] = geometry == RTC_INVALID_GEOMETRY_ID
-                          ? Hit<float>{kNone, 0, 0, 0}
+                          ? Hit<float>{kNone, 0, 0, 0, kNone}
                           : Hit<float>{first_primitives[geometry] + int32_t(packet.hit.primID[i]),
-                                       packet.ray.tfar[i], packet.hit.u[i], packet.hit.v[i]};
+                                       packet.ray.tfar[i], packet.hit.u[i], packet.hit.v[i],
+                                       instance_number(first_primitives, packet.hit.instID[0][i])};
     }
   }
 }
@@ -190,8 +200,10 @@ void copy_points(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
 struct Accelerator::Embree {
   std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device{rtcNewDevice(std::getenv("E_DEV")),
                                                            rtcReleaseDevice};
-  std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene{nullptr, rtcReleaseScene};
-  std::vector<int32_t> first_primitives;  // of each geometry
+  using Flags = std::vector<bool>::const_iterator;
+  using SceneHandle = std::unique_ptr<RTCSceneTy, void (*)(RTCScene)>;
+  SceneHandle scene{nullptr, rtcReleaseScene};
+  std::vector<int32_t> first_primitives;  // of each geometry; for an instance, its index
   int triangle_count = 0;
   int iw[3] = {env("I0", 8), env("I1", 8), env("I2", 8)},
       ow[3] = {env("O0", 8), env("O1", 8), env("O2", 8)};
@@ -203,20 +215,61 @@ struct Accelerator::Embree {
     if (error != RTC_ERROR_NONE) throw Error("Embree failed with error code {}", int(error));
   }
 
+  SceneHandle new_scene() const {
+    SceneHandle made(rtcNewScene(device.get()), rtcReleaseScene);
+    rtcSetSceneBuildQuality(made.get(), RTCBuildQuality(env("E_Q", RTC_BUILD_QUALITY_HIGH)));
+    return made;
+  }
+
+  void attach(RTCScene target, RTCGeometry geometry, size_t number) {
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometryByID(target, geometry, unsigned(first_primitives.size()));
+    rtcReleaseGeometry(geometry);
+    first_primitives.push_back(int32_t(number));
+  }
+
   // Makes one geometry of each run of shapes that are all opaque or all see-through.
   template <class Shape, class SetBuffers>
-  void add(RTCGeometryType type, const std::vector<Shape>& shapes, size_t first_primitive,
-           const std::vector<bool>& see_through, SetBuffers set_buffers) {
+  void add(RTCScene target, RTCGeometryType type, std::span<const Shape> shapes,
+           size_t first_primitive, Flags see_through, SetBuffers set_buffers) {
     for (size_t begin = 0, end = 0; begin < shapes.size(); begin = end) {
       const bool clear = see_through[shapes[begin].surface];
       while (end < shapes.size() && see_through[shapes[end].surface] == clear) ++end;
       RTCGeometry geometry = rtcNewGeometry(device.get(), type);
       set_buffers(geometry, &shapes[begin], end - begin);
       if (clear) rtcSetGeometryOccludedFilterFunction(geometry, record_crossings);
-      rtcCommitGeometry(geometry);
-      rtcAttachGeometryByID(scene.get(), geometry, unsigned(first_primitives.size()));
-      rtcReleaseGeometry(geometry);
-      first_primitives.push_back(int32_t(first_primitive + begin));
+      attach(target, geometry, first_primitive + begin);
+    }
+  }
+
+  // Uses of a mesh share one hierarchy if the same parts of it are see-through.
+  template <class SetBuffers>
+  void add_instances(const Scene& source, Flags see_through, SetBuffers set_buffers) {
+    std::map<std::pair<int, std::vector<bool>>, SceneHandle> hierarchies;
+    std::map<int, std::ranges::minmax_result<Triangle>> extremes;  // by surface
+    std::vector<RTCScene> chosen;
+    for (const Instance<float>& instance : source.instances) {
+      const int first = instance.first_triangle;
+      const auto triangles = std::span(source.triangles).subspan(first, instance.triangle_count);
+      if (!extremes.contains(first)) {
+        extremes[first] = std::ranges::minmax(triangles, {}, &Triangle::surface);
+      }
+      const auto flags = see_through + instance.surface_shift;
+      const auto [entry, is_new] = hierarchies.try_emplace(
+          {first, {flags + extremes[first].min.surface, flags + extremes[first].max.surface + 1}},
+          nullptr, rtcReleaseScene);
+      if (is_new) {
+        entry->second = new_scene();
+        add(entry->second.get(), RTC_GEOMETRY_TYPE_TRIANGLE, triangles, first, flags, set_buffers);
+        rtcCommitScene(entry->second.get());
+      }
+      chosen.push_back(entry->second.get());
+    }
+    for (size_t i = 0; i < chosen.size(); ++i) {
+      RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+      rtcSetGeometryInstancedScene(geometry, chosen[i]);
+      rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &source.instances[i]);
+      attach(scene.get(), geometry, i);
     }
   }
 };
@@ -224,10 +277,8 @@ struct Accelerator::Embree {
 Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_through)
     : embree_(std::make_unique<Embree>()) {
   embree_->check();
-  embree_->scene.reset(rtcNewScene(embree_->device.get()));
+  embree_->scene = embree_->new_scene();
   embree_->triangle_count = int(scene.triangles.size());
-  rtcSetSceneBuildQuality(embree_->scene.get(),
-                          RTCBuildQuality(env("E_Q", RTC_BUILD_QUALITY_HIGH)));
 
   // Every shared vector is followed by another field, which gives Embree the padding it reads.
   const auto share_triangles = [&](RTCGeometry geometry, const Triangle* first, size_t count) {
@@ -246,11 +297,16 @@ Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_throug
     copy_points(geometry, RTC_BUFFER_TYPE_NORMAL, RTC_FORMAT_FLOAT3, {first, count},
                 &RoundShape::z_axis);
   };
-  embree_->add(RTC_GEOMETRY_TYPE_TRIANGLE, scene.triangles, 0, see_through, share_triangles);
-  embree_->add(RTC_GEOMETRY_TYPE_SPHERE_POINT, scene.spheres, scene.triangles.size(), see_through,
-               copy_spheres);
-  embree_->add(RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, scene.disks,
-               scene.triangles.size() + scene.spheres.size(), see_through, copy_disks);
+  RTCScene top = embree_->scene.get();
+  const size_t unshared =
+      scene.instances.empty() ? scene.triangles.size() : scene.instances.front().first_triangle;
+  embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE, std::span(scene.triangles).first(unshared), 0,
+               see_through.begin(), share_triangles);
+  embree_->add(top, RTC_GEOMETRY_TYPE_SPHERE_POINT, std::span(scene.spheres),
+               scene.triangles.size(), see_through.begin(), copy_spheres);
+  embree_->add(top, RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, std::span(scene.disks),
+               scene.triangles.size() + scene.spheres.size(), see_through.begin(), copy_disks);
+  embree_->add_instances(scene, see_through.begin(), share_triangles);
   rtcCommitScene(embree_->scene.get());
   embree_->check();
 }
@@ -283,14 +339,15 @@ void Accelerator::find_blockers(std::span<const int32_t> slots, const Ray<float>
   std::erase_if(crossings,
                 [&](const Crossing<float>& crossing) { return blocked[crossing.slot] != 0; });
   const auto key = [](const Crossing<float>& crossing) {
-    return std::tuple(crossing.slot, crossing.hit.distance, crossing.hit.primitive);
+    return std::tuple(crossing.slot, crossing.hit.distance, crossing.hit.instance,
+                      crossing.hit.primitive);
   };
   std::sort(crossings.begin(), crossings.end(),
             [&](const Crossing<float>& a, const Crossing<float>& b) { return key(a) < key(b); });
   // A triangle that the builder has split is reported once for each part.
   const auto repeated = [&](const Crossing<float>& a, const Crossing<float>& b) {
     return a.slot == b.slot && a.hit.primitive == b.hit.primitive &&
-           a.hit.primitive < embree_->triangle_count;
+           a.hit.instance == b.hit.instance && a.hit.primitive < embree_->triangle_count;
   };
   crossings.erase(std::unique(crossings.begin(), crossings.end(), repeated), crossings.end());
 }

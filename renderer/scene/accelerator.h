@@ -20,7 +20,8 @@ template <class F>
 struct Hit {
   IntOf<F> primitive;  // none for a miss
   F distance;
-  F u, v;  // weights of a triangle's second and third corners
+  F u, v;             // weights of a triangle's second and third corners
+  IntOf<F> instance;  // or none
 };
 
 // A see-through surface on a shadow ray's way.

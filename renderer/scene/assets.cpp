@@ -20,6 +20,11 @@ std::string digest(std::string_view bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
+// The same however the way to the file is spelt. A link to it may have other neighbours.
+fs::path identity(const fs::path& file) {
+  return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
+}
+
 }  // namespace
 
 std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, Decoding decoding) {
@@ -28,7 +33,7 @@ std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, Decoding
   const std::string extension = extension_of(*path);
   const bool picture = extension == ".png" || extension == ".jpg" || extension == ".jpeg";
   if (decoding.texels == Texels::opacity && picture) decoding.texels = Texels::picture_opacity;
-  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{*path, decoding}];
+  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{identity(*path), decoding}];
   if (bitmap) return bitmap;
   bitmap = std::make_shared<Bitmap>();
   jobs_.push_back({name, fs::file_size(*path), [=](Outcome& outcome) {
@@ -41,7 +46,7 @@ std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, Decoding
 std::shared_ptr<const Mesh> Assets::request_mesh(const Value& name) {
   const auto path = name.file();
   if (!path) return std::make_shared<Mesh>();
-  std::shared_ptr<Mesh>& mesh = meshes_[*path];
+  std::shared_ptr<Mesh>& mesh = meshes_[identity(*path)];
   if (mesh) return mesh;
   mesh = std::make_shared<Mesh>();
   if (!is_mesh_file(*path)) {

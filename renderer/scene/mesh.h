@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,23 @@ struct Mesh {
 
   std::vector<std::string> notes;  // for the user
 };
+
+// Visits the corners of the triangles that have an area, which leaves out stray vertices.
+template <class Visit>
+void for_each_corner(const Mesh& mesh, Visit visit) {
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
+    if (length(cross(at(1) - at(0), at(2) - at(0))) == 0) continue;
+    for (int i = 0; i < 3; ++i) visit(at(i));
+  }
+}
+
+struct Box {
+  Vec3d low = Vec3d::all(HUGE_VAL), high = Vec3d::all(-HUGE_VAL);
+};
+
+// Of those corners.
+Box bounds(const Mesh& mesh);
 
 // `source` names the file in errors.
 Mesh parse_wo3(std::string_view bytes, const std::string& source);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/threads.h"
+#include "scene/sharing.h"
 
 namespace delray {
 namespace {
@@ -77,37 +78,65 @@ void add_square(Mesh& mesh, Vec3d center, Vec3d u, Vec3d v, bool against) {
   mesh.triangles.push_back({{first, first + 2, fourth}, 0});
 }
 
-}  // namespace
-
-void place_meshes(std::vector<Placement>& placements, Scene& scene) {
+// Returns where each placement ended up, or nothing if they are too many.
+std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene) {
   std::vector<Slot> slots;
   size_t vertices = 0, triangles = 0;
-  for (const Placement& placement : placements) {
+  for (const Placement* placement : placements) {
     slots.push_back({vertices, triangles});
-    vertices += placement.mesh->vertices.size();
-    triangles += placement.mesh->triangles.size();
-    if (!fits(placement, vertices, triangles)) return;
+    vertices += placement->mesh->vertices.size();
+    triangles += placement->mesh->triangles.size();
+    if (!fits(*placement, vertices, triangles)) return {};
   }
   scene.vertices.resize(vertices);
   scene.triangles.resize(triangles);
   parallel_for(int(placements.size()), [&](int i) {
-    place_vertices(placements[i], slots[i], scene);
-    if (slots[i].in_range) place_triangles(placements[i], slots[i], scene);
+    place_vertices(*placements[i], slots[i], scene);
+    if (slots[i].in_range) place_triangles(*placements[i], slots[i], scene);
   });
 
   auto end = scene.triangles.begin();
   for (size_t i = 0; i < slots.size(); ++i) {
-    const Value& primitive = placements[i].primitive;
+    const Value& primitive = placements[i]->primitive;
     if (!slots[i].in_range) {
       primitive.fail(fmt::format("it lies over {:g} from the camera", limits::kMagnitude));
-    } else if (slots[i].triangles_kept == 0 && placements[i].mesh->is_loaded) {
+    } else if (slots[i].triangles_kept == 0 && placements[i]->mesh->is_loaded) {
       primitive.note("it has no area, and is left out");
     }
     const auto first = scene.triangles.begin() + ptrdiff_t(slots[i].first_triangle);
     const auto last = first + ptrdiff_t(slots[i].triangles_kept);
+    slots[i].first_triangle = end - scene.triangles.begin();
     end = end == first ? last : std::copy(first, last, end);
   }
   scene.triangles.erase(end, scene.triangles.end());
+  return slots;
+}
+
+}  // namespace
+
+void place_meshes(std::vector<Placement>& placements, Scene& scene) {
+  std::vector<SharedMesh> shared = find_shared_meshes(placements);
+  std::vector<bool> is_shared(placements.size());
+  for (const SharedMesh& mesh : shared) {
+    for (const size_t use : mesh.uses) is_shared[use] = true;
+  }
+  std::vector<Placement*> stored;
+  for (size_t i = 0; i < placements.size(); ++i) {
+    if (!is_shared[i]) stored.push_back(&placements[i]);
+  }
+  const size_t first_shared = stored.size();
+  for (SharedMesh& mesh : shared) stored.push_back(&mesh.original);
+
+  const std::vector<Slot> slots = store(stored, scene);
+  for (size_t i = first_shared; i < slots.size(); ++i) {
+    if (slots[i].triangles_kept == 0) continue;
+    const SharedMesh& mesh = shared[i - first_shared];
+    for (const size_t use : mesh.uses) {
+      Instance<float>& instance = scene.instances.emplace_back(instance_of(mesh, placements[use]));
+      instance.first_triangle = int32_t(slots[i].first_triangle);
+      instance.triangle_count = int32_t(slots[i].triangles_kept);
+    }
+  }
 }
 
 std::shared_ptr<const Mesh> unit_quad() {

@@ -46,6 +46,10 @@ class PrimitiveReader {
       if (primitive.type == Type::mesh) complete_mesh(primitive);
     }
     assets_.load();
+    for (Placement& placement : placements_) {
+      placement.emits = std::ranges::any_of(
+          placement.surfaces, [&](int i) { return emits(scene_.surfaces[i].emission); });
+    }
     place_meshes(placements_, scene_);
     for (const Primitive& primitive : primitives_) finish(primitive);
     for (Surface& surface : scene_.surfaces) {

@@ -38,6 +38,16 @@ struct Triangle {
   int32_t surface;
 };
 
+// One use of triangles that are stored once, in coordinates of their own. They emit no light.
+template <class F>
+struct Instance {
+  Vec3<F> x, y, z, position;  // the images of the axes and of the origin
+  F handedness;               // -1 if that mirrors them, else 1
+  F error;                    // how far off rounding can put a point that is mapped there and back
+  IntOf<F> first_triangle, triangle_count;
+  IntOf<F> surface_shift;  // to be added to each triangle's surface
+};
+
 // With d the unit vector from the centre in the frame of the axes,
 // u = atan2(d.y, d.x) / 2 pi + 1/2, and v = acos(d.z) / pi on a sphere, distance / radius on a
 // disk. A disk's normal is its z axis.
@@ -86,7 +96,8 @@ struct Scene {
   std::vector<std::string> object_names;
 
   std::vector<MeshVertex<float>> vertices;
-  std::vector<Triangle> triangles;
+  std::vector<Triangle> triangles;  // those of instances come last, in the instances' order
+  std::vector<Instance<float>> instances;
   std::vector<RoundShape> spheres, disks;
 
   std::vector<PointLight> points;

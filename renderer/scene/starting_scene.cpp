@@ -14,31 +14,6 @@ namespace {
 constexpr int kWidth = 960, kHeight = 720;
 constexpr double kFov = 40;
 
-// Visits the corners of the triangles that have an area; stray vertices would spoil the framing.
-template <class Visit>
-void for_each_corner(const Mesh& mesh, Visit visit) {
-  for (const Triangle& triangle : mesh.triangles) {
-    const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
-    if (length(cross(at(1) - at(0), at(2) - at(0))) == 0) continue;
-    for (int i = 0; i < 3; ++i) visit(at(i));
-  }
-}
-
-struct Box {
-  Vec3d low = Vec3d::all(HUGE_VAL), high = Vec3d::all(-HUGE_VAL);
-};
-
-Box bounds(const Mesh& mesh) {
-  Box box;
-  for_each_corner(mesh, [&](Vec3d point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.low[axis] = std::min(box.low[axis], point[axis]);
-      box.high[axis] = std::max(box.high[axis], point[axis]);
-    }
-  });
-  return box;
-}
-
 Json framing_camera(const Mesh& mesh, const Box& box, bool has_light) {
   // A model that brings its own light is usually a room, to be seen through its open front.
   const Vec3d size = box.high - box.low, center = (box.low + box.high) / 2.0;

@@ -43,30 +43,75 @@ DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, Ta
                                 tilted / copy_sign(size, dot(tilted, normal)), normal);
 }
 
+// A triangle's shape in the world.
+template <class F>
+struct Facet {
+  Vec3<F> corner, edge1, edge2;
+  Vec3<F> normal_a, normal_b, normal_c;
+  F handedness, error;  // as in Instance
+  IntOf<F> surface;
+};
+
+Facet<Float> placed(const Facet<Float>& own, const Instance<Float>& instance) {
+  const auto vector = [&](const Vec& v) {
+    return instance.x * v.x + instance.y * v.y + instance.z * v.z;
+  };
+  const Vec x = cross(instance.y, instance.z), y = cross(instance.z, instance.x),
+            z = cross(instance.x, instance.y);
+  const auto normal = [&](const Vec& n) {
+    const Vec turned = x * n.x + y * n.y + z * n.z;
+    const Float size = length(turned);
+    return only(size > 0.0f, turned * (instance.handedness / size));
+  };
+  return {vector(own.corner) + instance.position,
+          vector(own.edge1),
+          vector(own.edge2),
+          normal(own.normal_a),
+          normal(own.normal_b),
+          normal(own.normal_c),
+          instance.handedness,
+          instance.error,
+          own.surface + instance.surface_shift};
+}
+
 SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>& hit) {
   const Corners<Float> corners =
       load(reinterpret_cast<const Corners<float>*>(world.scene.triangles.data()), index);
   const MeshVertex<Float> a = load(world.scene.vertices.data(), corners.a);
   const MeshVertex<Float> b = load(world.scene.vertices.data(), corners.b);
   const MeshVertex<Float> c = load(world.scene.vertices.data(), corners.c);
-  const Vec edge1 = b.position - a.position, edge2 = c.position - a.position;
+  Facet<Float> facet{a.position,
+                     b.position - a.position,
+                     c.position - a.position,
+                     a.normal,
+                     b.normal,
+                     c.normal,
+                     1.0f,
+                     0.0f,
+                     corners.surface};
+  if (const Mask shared = hit.instance != kNone; any(shared)) {
+    facet = select(shared, placed(facet, load(world.scene.instances.data(), max(hit.instance, 0))),
+                   facet);
+  }
+  const Vec &edge1 = facet.edge1, &edge2 = facet.edge2;
   const Vec2<Float> step1{b.uv.x - a.uv.x, b.uv.y - a.uv.y},
       step2{c.uv.x - a.uv.x, c.uv.y - a.uv.y};
 
   SurfacePoint<Float> point;
-  point.position = a.position + (edge1 * hit.u + edge2 * hit.v);
+  point.position = facet.corner + (edge1 * hit.u + edge2 * hit.v);
   // Scaled first, so that squaring neither overflows nor underflows.
   const Vec area = cross(edge1, edge2);
   const Float size = largest(abs(area));
   point.geometric_normal =
-      select(size > 0.0f, normalize(area * (1.0f / size)), Vec{0.0f, 0.0f, 1.0f});
-  point.error = plane_error(a.position, edge1, edge2, point.geometric_normal);
-  const Vec smooth = a.normal * (1.0f - hit.u - hit.v) + b.normal * hit.u + c.normal * hit.v;
+      select(size > 0.0f, normalize(area * (facet.handedness / size)), Vec{0.0f, 0.0f, 1.0f});
+  point.error = plane_error(facet.corner, edge1, edge2, point.geometric_normal) + facet.error;
+  const Vec smooth =
+      facet.normal_a * (1.0f - hit.u - hit.v) + facet.normal_b * hit.u + facet.normal_c * hit.v;
   point.shading_normal =
       select(dot(smooth, smooth) > 1e-12f, normalize(smooth), point.geometric_normal);
   point.uv = {a.uv.x + step1.x * hit.u + step2.x * hit.v,
               a.uv.y + step1.y * hit.u + step2.y * hit.v};
-  point.surface = corners.surface;
+  point.surface = facet.surface;
   apply_bump(world, point, [&] {
     // The format leaves a triangle unbumped if it covers next to nothing of the texture.
     const Float determinant = step1.x * step2.y - step2.x * step1.y;

@@ -36,6 +36,11 @@ void print_summary(const Scene& scene) {
   fmt::print("objects    {}\n", scene.object_names.size());
   fmt::print("geometry   {} triangles, {} spheres, {} disks\n", scene.triangles.size(),
              scene.spheres.size(), scene.disks.size());
+  if (!scene.instances.empty()) {
+    int64_t shown = 0;
+    for (const Instance<float>& instance : scene.instances) shown += instance.triangle_count;
+    fmt::print("instances  {}, which show {} triangles\n", scene.instances.size(), shown);
+  }
   fmt::print("materials  {}\n", scene.materials.size());
   fmt::print("bitmaps    {}, {:.1f} MB\n", bitmaps.size(), double(bytes) / 1e6);
   fmt::print("lights     {} area, {} point, {} sky, {} sun\n", count_area_lights(scene),
