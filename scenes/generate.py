@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Array = NDArray[np.floating]
+Array = NDArray[np.float64]
 Points = Sequence[tuple[float, float]]
 HERE = Path(__file__).parent
 
@@ -149,8 +149,8 @@ def noise(size: int, across: float, down: float, seed: int) -> Array:
     frequency = np.fft.fftfreq(size, 1 / size)
     falloff = (1 + (frequency / across) ** 2 + (frequency[:, None] / down) ** 2) ** -1.5
     white = np.random.default_rng(seed).standard_normal((size, size))
-    field: Array = np.fft.ifft2(np.fft.fft2(white) * falloff).real
-    return field / field.std()
+    field = np.fft.ifft2(np.fft.fft2(white) * falloff).real
+    return np.asarray(field / field.std())
 
 
 def blend(first: Sequence[float] | Array, second: Sequence[float] | Array, weight: Array) -> Array:
@@ -175,7 +175,7 @@ def make_wood() -> None:
 
 def make_porcelain() -> None:
     """Overlapping waves in cobalt, between bands."""
-    v, u = np.mgrid[1:0:2048j, 0:1:2048j]
+    u, v = np.meshgrid(np.linspace(0, 1, 2048), np.linspace(1, 0, 2048))
     x, y = u * 14, v * 11
     radius = np.ones_like(x)
     for above in 2, 1, 0, -1:
@@ -190,7 +190,7 @@ def make_porcelain() -> None:
 
 def make_tiles() -> None:
     """Terracotta octagons with small glazed squares between them."""
-    y, x = np.mgrid[0:4:1024j, 0:4:1024j]
+    x, y = np.meshgrid(np.linspace(0, 4, 1024), np.linspace(0, 4, 1024))
     across, down = np.abs(x % 1 - 0.5), np.abs(y % 1 - 0.5)
     tone = np.random.default_rng(5).random((5, 5))[y.astype(int), x.astype(int)]
     clay = blend((0.8, 0.53, 0.38), (0.66, 0.36, 0.25), tone + 0.15 * noise(1024, 14, 14, 6))
@@ -210,7 +210,7 @@ def save_hdr(name: str, radiance: Array) -> None:
 
 def make_environments() -> None:
     """Longitude runs from +x toward +z, in degrees."""
-    latitude, longitude = np.mgrid[90:-90:128j, -180:180:256j]
+    longitude, latitude = np.meshgrid(np.linspace(-180, 180, 256), np.linspace(90, -90, 128))
 
     def panel(at: float, up: float, width: float, height: float) -> Array:
         edge = np.minimum(width / 2 - np.abs(longitude - at), height / 2 - np.abs(latitude - up))

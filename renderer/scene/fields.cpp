@@ -189,8 +189,10 @@ std::vector<Value> Value::members() const {
     const auto [first, is_new] = seen.emplace(item.key, &item);
     if (is_new) {
       values.push_back(value);
-    } else if (!is_comment(item.key) && canonical_json(item) != canonical_json(*first->second)) {
-      value.fail(fmt::format("duplicate key; line {} gives it another value", first->second->line));
+    } else if (!is_comment(item.key)) {
+      const std::string start = fmt::format("duplicate key; line {} gives it", first->second->line);
+      canonical_json(item) == canonical_json(*first->second) ? value.note(start + " the same value")
+                                                             : value.fail(start + " another value");
     }
   }
   return values;
@@ -263,12 +265,19 @@ void Fields::accept_numbers(Keys keys) {
 
 void Fields::accept_retired(Keys keys) { retired_.insert(retired_.end(), keys); }
 
+void Fields::accept_of_other_types(Keys keys) { of_other_types_ = keys; }
+
 void Fields::finish() const {
   for (const Value& member : object_.members()) {
     const std::string& key = member.json().key;
     if (is_comment(key) || std::ranges::count(asked_, key) + std::ranges::count(retired_, key) != 0)
       continue;
-    member.fail("unknown key" + suggestion(key, asked_));
+    if (std::ranges::count(of_other_types_, key) != 0 &&
+        member.json().line != Json::kFromOverride) {
+      member.note("it belongs to another type, and has no effect here");
+    } else {
+      member.fail("unknown key" + suggestion(key, asked_));
+    }
   }
 }
 

@@ -119,12 +119,14 @@ class Fields {
 
   // Keys that older versions of Tungsten wrote, and that it now ignores.
   void accept_retired(Keys keys);
+  // Keys that stay behind when a type is changed by hand. Tungsten ignores them; they get a note.
+  void accept_of_other_types(Keys keys);
 
   void finish() const;
 
  private:
   Value object_;
-  std::vector<std::string_view> asked_, retired_;
+  std::vector<std::string_view> asked_, retired_, of_other_types_;
 };
 
 }  // namespace delray

@@ -16,7 +16,8 @@ using Kind = Json::Kind;
 
 struct Lines {
   int current = 1;
-  int of_last_token = 1;  // the parser reads one character past a number
+  int of_last_token = 1;           // the parser reads one character past a number
+  char last = 0, before_last = 0;  // spaces apart
 };
 
 // The parser's events carry no position, so the iterator that feeds it counts lines.
@@ -33,7 +34,10 @@ struct CountingIterator {
   reference operator*() const { return *at; }
   CountingIterator& operator++() {
     if (*at == '\n') ++lines->current;
-    if (static_cast<unsigned char>(*at) > ' ') lines->of_last_token = lines->current;
+    if (static_cast<unsigned char>(*at) > ' ') {
+      lines->of_last_token = lines->current;
+      lines->before_last = std::exchange(lines->last, *at);
+    }
     ++at;
     return *this;
   }
@@ -67,7 +71,10 @@ class Builder {
   }
   bool parse_error(size_t, const std::string&, const std::exception& error) {
     const std::string_view what = error.what();  // "[json.exception.ID] message"
-    throw Error("{}:{}: {}", source_, lines_.of_last_token, what.substr(what.find(' ') + 1, 300));
+    const bool stray_comma =
+        lines_.before_last == ',' && (lines_.last == '}' || lines_.last == ']');
+    throw Error("{}:{}: {}{}", source_, lines_.of_last_token, what.substr(what.find(' ') + 1, 300),
+                stray_comma ? "; remove the comma before it" : "");
   }
 
  private:
@@ -160,6 +167,9 @@ Json& Json::set(std::string_view name, Json value) {
 }
 
 Json parse_json(std::string_view text, const std::string& source) {
+  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+    throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source);
+  }
   Lines lines;
   Builder builder(lines, source);
   nlohmann::json::sax_parse(CountingIterator{text.data(), &lines},

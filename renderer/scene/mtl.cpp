@@ -121,6 +121,7 @@ void read_library(const fs::path& path, const fs::path& model, MtlMaterials& mat
         map.file = *file;
         material->maps[keyword] = map;
       } else {
+        material->color_map_is_missing |= keyword == "map_kd";
         notify(fmt::format("{}:{}: cannot find the texture \"{}\"; it is left out", path.string(),
                            statements.line(), name));
       }
@@ -156,10 +157,14 @@ void read_mtl(const std::string& mtllib, const fs::path& model, MtlMaterials& ma
   };
   // One name with spaces, as Blender writes it, or else a list.
   if (read_if_found(mtllib)) return;
-  std::vector<std::string_view> missing;
+  std::vector<std::string> missing;
   bool any_found = false;
   for (std::string_view rest = mtllib; !rest.empty();) {
-    const std::string_view name = take_word(rest);
+    std::string name(take_word(rest));
+    while (name.ends_with('\\') && !rest.empty()) {  // an escaped space
+      name.back() = ' ';
+      name += take_word(rest);
+    }
     if (read_if_found(name)) {
       any_found = true;
     } else {
@@ -167,7 +172,7 @@ void read_mtl(const std::string& mtllib, const fs::path& model, MtlMaterials& ma
     }
   }
   if (!any_found) missing = {mtllib};
-  for (const std::string_view name : missing) {
+  for (const std::string& name : missing) {
     notify(fmt::format("{}: cannot find the material library \"{}\"", model.string(), name));
   }
 }

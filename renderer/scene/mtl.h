@@ -22,6 +22,7 @@ struct MtlMap {
 struct MtlMaterial {
   std::map<std::string, Vec3d> values;  // one number fills all three
   std::map<std::string, MtlMap> maps;
+  bool color_map_is_missing = false;
 
   std::optional<double> number(const std::string& keyword) const;
   std::optional<Vec3d> color(const std::string& keyword) const;

@@ -18,6 +18,12 @@
 namespace delray {
 namespace {
 
+// Those that say nothing of how polygons look.
+constexpr std::string_view kIdleStatements[] = {
+    "o",      "g",     "mg",       "mtllib",   "vp",         "vw",
+    "cstype", "deg",   "parm",     "end",      "usemap",     "maplib",
+    "lod",    "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+
 // Indices from 0, or kNone.
 struct Corner {
   int32_t position, uv, normal;
@@ -79,6 +85,7 @@ class ObjReader : std::streambuf {
     std::istream stream(this);
     stream.exceptions(std::ios::badbit);
     tinyobj::LoadObjWithCallback(stream, callback, this);
+    is_reading_ = false;
 
     check(highest_position_, positions_.size(), "vertex");
     // Some exporters number the normals or texture coordinates that they then leave out.
@@ -122,6 +129,8 @@ class ObjReader : std::streambuf {
       for (int axis = 0; axis < 3; ++axis) {
         if (!parse_number(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
       }
+      take_word(rest);  // a fourth number alone is a weight
+      if (!rest.empty()) note("its vertex colours are not supported, and are left out");
     } else if (keyword == "vt" || keyword == "vn") {
       // Exporters write "nan" for the normals of degenerate faces; those read as zero.
       if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
@@ -163,11 +172,16 @@ class ObjReader : std::streambuf {
       statements_.fail("free-form surfaces are not supported; export the model as polygons");
     } else if (keyword == "l" || keyword == "p" || keyword == "curv") {
       note("its lines and points have no surface, and are left out");
+    } else if (std::ranges::count(kIdleStatements, keyword) == 0) {
+      note("this statement is unknown, and is left out with any others that are");
     }
   }
 
+  // Says each thing once, at the line that is being read.
   void note(std::string_view text) {
-    if (noted_.insert(text).second) mesh_.notes.push_back(fmt::format("{}: {}", source_, text));
+    if (!noted_.insert(text).second) return;
+    mesh_.notes.push_back(is_reading_ ? fmt::format("{}:{}: {}", source_, statements_.line(), text)
+                                      : fmt::format("{}: {}", source_, text));
   }
 
   int32_t resolve(int written, size_t count, Highest& highest) const {
@@ -271,6 +285,7 @@ class ObjReader : std::streambuf {
   Statements statements_;
   const std::string& source_;
   std::string line_;
+  bool is_reading_ = true;
 
   std::vector<Vec3d> positions_;
   std::vector<Vec3f> normals_;

@@ -100,6 +100,9 @@ int MaterialReader::read_bsdf(Fields fields) {
     material.kind = MaterialKind(*type);
     read_parameters(fields, material);
   }
+  fields.accept_of_other_types({"roughness", "distribution", "eta", "k", "material", "ior",
+                                "enable_refraction", "thickness", "sigma_a",
+                                "enable_interference"});
   fields.finish();
 
   if (material.kind == smooth_coat && makeups_[material.first].has_coat) {

@@ -1,5 +1,6 @@
 #include "scene/read_settings.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -138,6 +139,8 @@ Vec3d read_camera(const Value& value, const Pivots& pivots, MaterialReader& mate
   if (!placement && !has_lens) transform.position = {0, 0, 2};
   const double scale = orient(placement, transform, camera);
   if (has_lens) read_lens(fields, pivots, transform.position, scale, camera);
+  fields.accept_of_other_types(
+      {"focus_distance", "focus_pivot", "aperture_size", "aperture", "cateye"});
   if (type || !fields["type"]) fields.finish();
   return transform.position;
 }
@@ -150,7 +153,12 @@ PathSettings read_integrator(const Value& value) {
   constexpr Range kBounces{0, limits::kBounces};
 
   Fields fields(value);
-  if (fields["type"].text() != "path_trace") fields["type"].choice(kTypes);  // its former name
+  if (const std::string type = fields["type"].text("path_tracer");
+      std::ranges::count(kTypes, type) == 0) {
+    fields["type"].note(
+        fmt::format("unknown name \"{}\", which delray's own stands in for as for any other{}",
+                    type, suggestion(type, kTypes)));
+  }
   fields["name"].text();
   PathSettings paths;
   paths.min_bounces = int(fields["min_bounces"].integer(paths.min_bounces, kBounces));

@@ -14,11 +14,33 @@ namespace {
 constexpr int kWidth = 960, kHeight = 720;
 constexpr double kFov = 40;
 
-Json framing_camera(const Mesh& mesh, const Box& box, bool has_light) {
+// The horizontal direction that most of the model faces: the open side of a room, or the front of
+// a sheet. The faces of a solid cancel out, and its front is +z by convention.
+Vec3d front_of(const Mesh& mesh) {
+  Vec3d net{};
+  double total = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
+    const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
+    net += area;
+    total += length(area);
+  }
+  if (std::max(std::abs(net.x), std::abs(net.z)) < 0.05 * total) return {0, 0, 1};
+  return std::abs(net.x) > std::abs(net.z) ? Vec3d{std::copysign(1, net.x), 0, 0}
+                                           : Vec3d{0, 0, std::copysign(1, net.z)};
+}
+
+// From coordinates in which the front is +z.
+Vec3d turned_to(Vec3d front, Vec3d v) {
+  return Transform{.x = cross(Vec3d{0, 1, 0}, front), .z = front}.vector(v);
+}
+
+Json framing_camera(const Mesh& mesh, const Box& box, Vec3d front, bool has_light) {
   // A model that brings its own light is usually a room, to be seen through its open front.
   const Vec3d size = box.high - box.low, center = (box.low + box.high) / 2.0;
-  const bool head_on = has_light && std::min(size.x, size.y) > 0.1 * length(size);
-  const Vec3d back = normalize(head_on ? Vec3d{0, 0, 1} : Vec3d{0.55, 0.42, 1});
+  const bool head_on =
+      has_light && std::min(front.x == 0 ? size.x : size.z, size.y) > 0.1 * length(size);
+  const Vec3d back = head_on ? front : normalize(turned_to(front, {0.55, 0.42, 1}));
   const Vec3d right = normalize(cross(Vec3d{0, 1, 0}, back)), up = cross(back, right);
 
   const double half_width = std::tan(radians(kFov / 2)) * (head_on ? 0.98 : 0.88);
@@ -40,15 +62,15 @@ Json framing_camera(const Mesh& mesh, const Box& box, bool has_light) {
 }
 
 // An even sky, and a soft sun from the camera's upper left to bring out the shape.
-void add_neutral_light(Json& primitives) {
+void add_neutral_light(Vec3d front, Json& primitives) {
   primitives.items.push_back(
-      Json::object({{"name", "sky"}, {"type", "infinite_sphere"}, {"emission", 0.45}}));
+      Json::object({{"name", "sky"}, {"type", "infinite_sphere"}, {"emission", 0.35}}));
   primitives.items.push_back(
       Json::object({{"name", "sun"},
                     {"type", "infinite_sphere_cap"},
                     {"power", 2},
                     {"cap_angle", 12},
-                    {"transform", Json::object({{"up", Vec3d{-0.45, 1, 0.7}}})}}));
+                    {"transform", Json::object({{"up", turned_to(front, {-0.45, 1, 0.7})}})}}));
 }
 
 }  // namespace
@@ -82,10 +104,11 @@ Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
                                  {"smooth", mesh.has_normals}});
   if (!looks.empty()) primitive.set("materials", materials);
   Json primitives = Json::array({primitive});
-  if (!has_light) add_neutral_light(primitives);
+  const Vec3d front = front_of(mesh);
+  if (!has_light) add_neutral_light(front, primitives);
 
   const std::string stem = model.stem().string();
-  return Json::object({{"camera", framing_camera(mesh, box, has_light)},
+  return Json::object({{"camera", framing_camera(mesh, box, front, has_light)},
                        {"integrator", Json::object({{"type", "path_tracer"}, {"max_bounces", 16}})},
                        {"renderer", Json::object({{"spp", 32},
                                                   {"output_file", stem + "-render.png"},

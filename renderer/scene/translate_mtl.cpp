@@ -85,6 +85,7 @@ class Translator {
   Vec3d diffuse_color() const {
     if (mtl_.map("map_kd")) return {1, 1, 1};
     const Vec3d color = mtl_.color("kd").value_or(Vec3d::all(kPlainGrey));
+    if (largest(color) == 0 && mtl_.color_map_is_missing) return Vec3d::all(kPlainGrey);
     return color / std::max(largest(color), 1.0);
   }
   Json diffuse(double gain = 1) const {

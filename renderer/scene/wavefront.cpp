@@ -1,5 +1,6 @@
 #include "scene/wavefront.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -66,6 +67,10 @@ bool Statements::next() {
       line = trimmed(joined_);
     }
     keyword_ = take_word(line);
+    // It would pass for an unknown statement, and a vertex that is skipped shifts all indices.
+    if (std::ranges::any_of(keyword_, [](unsigned char c) { return c > '~'; })) {
+      fail("the first word has a character that is not ASCII, such as a no-break space");
+    }
     rest_ = trimmed(line.substr(0, comment_start(keyword_, line)));
     return true;
   }

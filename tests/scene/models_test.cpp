@@ -103,6 +103,7 @@ TEST_CASE("A damaged OBJ is refused at its line", "[scene]") {
       {"v 1 nan 0", "a vertex needs three finite numbers"},
       {"v 1 2", "a vertex needs three finite numbers"},
       {"vt 0,5 1", "a number has a comma"},
+      {"v\u00A01 2 3", "the first word has a character that is not ASCII"},
       {"surf 0 1 0 1 1 2 3", "free-form surfaces are not supported"},
   };
   SceneFolder folder;
@@ -111,6 +112,19 @@ TEST_CASE("A damaged OBJ is refused at its line", "[scene]") {
                       ContainsSubstring(std::string("mesh.obj:4: ") + message));
   }
   CHECK_THROWS_WITH(folder.load_obj(std::string("\xFF\xFEv\0", 4)), ContainsSubstring("UTF-16"));
+}
+
+TEST_CASE("What an OBJ holds and delray leaves out gets a note", "[scene]") {
+  SceneFolder folder;
+  const auto notes = [&](const std::string& line) {
+    folder.write("m.obj", kCorners + line + "\nf 1 2 3\n");
+    folder.load_file(folder / "m.obj");
+    return folder.notes;
+  };
+  CHECK(notes("o a\ng b\nv 0 0 0 1").empty());
+  CHECK_THAT(notes("v 0 0 0 1 0 0"), ContainsSubstring("m.obj:4: its vertex colours"));
+  CHECK_THAT(notes("usemt red"), ContainsSubstring("m.obj:4: this statement is unknown"));
+  CHECK_THAT(notes("l 1 2"), ContainsSubstring("m.obj:4: its lines and points"));
 }
 
 TEST_CASE("Normals come from the file or its groups or the crease angle", "[scene]") {
@@ -206,6 +220,7 @@ TEST_CASE("MTL statements become physical materials", "[scene]") {
   folder.write_picture("normals.png", 1, 3, {0.6f, 0.4f, 1});
   CHECK(near(value("Kd 0.5 # grey", &Material::albedo), Vec3f::all(0.5f)));
   CHECK(value("Kd 0 0 0\nmap_kd -s 2 2 my map.png -clamp on", &Material::albedo).x == 1);
+  CHECK(value("Kd 0 0 0\nmap_Kd gone.png", &Material::albedo).x == 0.8f);
   CHECK(value("Pr 0.5", &Material::roughness).x == 0.25f);
   CHECK(value("map_Pr my map.png", &Material::roughness).x == Approx(0.16));
   CHECK(value("d 0.75\nTr 0.5", &Material::ratio).x == 0.75f);
@@ -223,8 +238,8 @@ TEST_CASE("Libraries and textures are found beside the files that name them", "[
                "\xEF\xBB\xBFnewmtl  Material #1 \r\nmap_Kd maps\\\\wood.png\r\n"
                "newmtl Material #2\r\nmap_Kd C:\\Users\\me\\Maps\\Wood.PNG\r\nbump gone.png\r\n");
   folder.write("a:b/one.mtl", "newmtl one\nillum 7\n");
-  folder.write("a:b/two.mtl", "newmtl two\nillum 7\n");
-  std::string obj = "mtllib MTL\\my model.mtl\nmtllib one.mtl gone.mtl two.mtl\n" + kCorners;
+  folder.write("a:b/t wo.mtl", "newmtl two\nillum 7\n");
+  std::string obj = "mtllib MTL\\my model.mtl\nmtllib one.mtl gone.mtl t\\ wo.mtl\n" + kCorners;
   for (const char* name : {"Material #1", "Material #2", "one # glass", "two", "three"}) {
     obj += fmt::format("usemtl {}\nf 1 2 3\n", name);
   }
@@ -285,6 +300,16 @@ TEST_CASE("A model is framed and lit and delray init writes the same scene", "[s
   folder.write("m.json", "edited");
   CHECK(folder.delray({"init", "in/m.obj"}).status == 1);
   CHECK(read_file(folder / "m.json") == "edited");
+}
+
+TEST_CASE("A model is seen from the side that it faces", "[scene]") {
+  SceneFolder folder;
+  folder.write("m.mtl", "newmtl lamp\nKe 1\n");
+  const std::string start = "mtllib m.mtl\nusemtl lamp\nv 0 0 1\n" + kCorners;
+  for (const char* face : {"f 2 3 4", "f 2 4 3", "f 2 4 1", "f 2 1 4"}) {
+    const Scene scene = folder.load_file(folder.write("m.obj", start + face));
+    CHECK(near(scene.camera.forward, -normalize(area_vector(scene, scene.triangles.at(0)))));
+  }
 }
 
 TEST_CASE("Every public model loads or says that it has no faces", "[scene]") {

@@ -33,6 +33,8 @@ TEST_CASE("Each mistake is reported with its place", "[scene]") {
   const std::pair<std::string, const char*> cases[] = {
       {"", "scene.json:1: parse error"},
       {"{\n\"camera\": {},\n}", "scene.json:3: parse error at line 3, column 1"},
+      {"{\"primitives\": [1,\n]}", "remove the comma before it"},
+      {std::string("\xFF\xFE{\0}\0", 6), "UTF-16"},
       {"[]", "expected a scene"},
       {R"({"camera": {"fov": 1e999}})", "overflow"},
       {"{\"camera\": {\n\"fov\": \"40\"}}",
@@ -73,6 +75,22 @@ TEST_CASE("Each mistake is reported with its place", "[scene]") {
   SceneFolder folder;
   for (const auto& [json, message] : cases)
     CHECK_THAT(folder.problems(json), ContainsSubstring(message));
+}
+
+TEST_CASE("Slips that leave no doubt about the picture get a note", "[scene]") {
+  const std::pair<const char*, const char*> cases[] = {
+      {R"({"camera": {"fov": 4, "fov": 4}})", "camera.fov: duplicate key"},
+      {R"({"camera": {"aperture_size": 1}})", "aperture_size: it belongs to another type"},
+      {R"({"primitives": [{"type": "quad", "bsdf": {"type": "mirror", "ior": 2}}]})",
+       "bsdf.ior: it belongs to another type"},
+      {R"({"integrator": {"type": "sppm"}})", R"(integrator.type: unknown name "sppm")"},
+  };
+  SceneFolder folder;
+  for (const auto& [json, message] : cases) {
+    folder.load(json);
+    CHECK_THAT(folder.notes, ContainsSubstring(message));
+  }
+  CHECK_THROWS_AS(folder.load("{}", {"camera.aperture_size=1"}), UsageError);
 }
 
 TEST_CASE("What delray lacks is refused by name", "[scene]") {
