@@ -105,6 +105,7 @@ class PrimitiveReader {
         [[fallthrough]];
       case Type::sphere:
         p.surface.material = materials_.material(fields["bsdf"]);
+        p.surface.unit_tangents = p.type == Type::disk;
         break;
       case Type::infinite_sphere_cap:
         p.cap_angle = radians(fields["cap_angle"].number(10, {1e-3, 180}));
