@@ -7,21 +7,10 @@
 namespace delray {
 namespace {
 
-// Weights in proportion to weight(i), for i in [0, span).
-template <class Weight>
-AxisFilter weighted(int before, int span, Weight weight) {
-  double sum = 0;
-  for (int i = 0; i < span; ++i) sum += weight(i);
-  AxisFilter filter;
-  filter.before = before;
-  filter.span = span;
-  for (int i = 0; i < span; ++i) filter.weights.push_back(float(weight(i) / sum));
-  return filter;
-}
-
 template <class Weight>
 AxisFilter centered(int radius, Weight weight) {
-  return weighted(radius, 2 * radius + 1, [&](int i) { return weight(std::abs(i - radius)); });
+  return normalized_filter(radius, 2 * radius + 1,
+                           [&](int i) { return weight(std::abs(i - radius)); });
 }
 
 AxisFilter running_mean(int radius, int width, bool twice) {
@@ -82,8 +71,8 @@ struct GaussianSteps {
     blurred_cells = (size + factor - 1) / factor + 2;
     cells = blurred_cells + blur.span - 1;
 
-    down = weighted((margin + 1) * factor, 3 * factor,
-                    [&](int i) { return spline((i + 0.5) / factor - 1.5); });
+    down = normalized_filter((margin + 1) * factor, 3 * factor,
+                             [&](int i) { return spline((i + 0.5) / factor - 1.5); });
     down.down = up.up = factor;
     up.span = 3;
     for (int phase = 0; phase < factor; ++phase) {

@@ -61,6 +61,16 @@ Range share(int groups, int index, int count) {
 
 }  // namespace
 
+AxisFilter normalized_filter(int before, int span, const std::function<double(int)>& weight) {
+  double sum = 0;
+  for (int i = 0; i < span; ++i) sum += weight(i);
+  AxisFilter filter;
+  filter.before = before;
+  filter.span = span;
+  for (int i = 0; i < span; ++i) filter.weights.push_back(float(weight(i) / sum));
+  return filter;
+}
+
 Range AxisPlan::positions(Range outputs) const {
   // Each of two boxes works up to a group ahead of the outputs asked for.
   return {filter->start(outputs.begin * kGroup),

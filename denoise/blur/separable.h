@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "blur/pixels.h"
@@ -31,6 +32,9 @@ struct AxisFilter {
 
   int start(int output) const { return output * down / up; }
 };
+
+// Weights in proportion to weight(i), for i in [0, span).
+AxisFilter normalized_filter(int before, int span, const std::function<double(int)>& weight);
 
 // Filters down the columns, then along the rows, in one trip through memory. `to` gives the number
 // of outputs, and does not overlap `from`.

@@ -1,1 +1,1 @@
-delray_module(metrics USES image)
+delray_module(metrics USES blur)

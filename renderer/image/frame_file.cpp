@@ -55,6 +55,10 @@ std::string channel_name(std::string_view layer, char suffix) {
   return fmt::format("{}{}{}", layer, layer.empty() ? "" : ".", suffix);
 }
 
+bool has_channel(const ExrPart& part, const std::string& channel) {
+  return std::binary_search(part.channels.begin(), part.channels.end(), channel);
+}
+
 bool is_standard_layer(std::string_view name) {
   return std::any_of(kLayers.begin(), kLayers.end(),
                      [&](const Layer& layer) { return layer.name == name; });
@@ -151,12 +155,9 @@ class HeaderReader {
 
 // Makes each of the frame's images that the file has, and says where the channels go.
 std::vector<ExrPlane<Image>> make_layers(const fs::path& path, const ExrPart& part, Frame& frame) {
-  const auto has = [&](const std::string& channel) {
-    return std::binary_search(part.channels.begin(), part.channels.end(), channel);
-  };
   std::vector<ExrPlane<Image>> planes;
   const auto make = [&](std::string_view name, std::string_view suffixes, Image& image) {
-    const auto present = [&](char suffix) { return has(channel_name(name, suffix)); };
+    const auto present = [&](char suffix) { return has_channel(part, channel_name(name, suffix)); };
     if (std::none_of(suffixes.begin(), suffixes.end(), present)) return;
     image = Image(part.window.width, part.window.height, int(suffixes.size()));
     for (int c = 0; c < image.channels(); ++c) {
@@ -234,6 +235,17 @@ Frame read_frame(const fs::path& path) {
 
 bool is_frame_file(const fs::path& path) {
   return is_exr(path) && read_exr_parts(path).front().text.contains(kFormatKey);
+}
+
+Image read_extra_layer(const fs::path& path, const std::string& name) {
+  if (!is_frame_file(path)) return {};
+  const ExrPart part = read_exr_parts(path).front();
+  if (!has_channel(part, channel_name(name, 'R'))) return {};
+  Image image(part.window.width, part.window.height, 3);
+  std::vector<ExrPlane<Image>> planes;
+  for (const int c : {0, 1, 2}) planes.push_back({channel_name(name, "RGB"[c]), &image, c});
+  read_exr_planes(path, part, planes);
+  return image;
 }
 
 void write_output(const fs::path& path, const Frame& frame, Layers layers) {

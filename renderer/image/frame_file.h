@@ -23,6 +23,9 @@ Frame read_frame(const std::filesystem::path& path);
 // damaged.
 bool is_frame_file(const std::filesystem::path& path);
 
+// One of a frame's three-channel extra layers alone. Empty if it lacks it, or is no frame.
+Image read_extra_layer(const std::filesystem::path& path, const std::string& name);
+
 // Goes by the extension: the frame EXR, or the final image as a PFM or a tone-mapped PNG.
 void write_output(const std::filesystem::path& path, const Frame& frame,
                   Layers layers = Layers::all);
