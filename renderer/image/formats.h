@@ -23,7 +23,8 @@ ImageFile float_image_file(Image image);
 
 ImageFile read_exr_picture(const std::filesystem::path& path);
 ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes);
-// PNG, JPEG, HDR or TGA.
+ImageFile decode_hdr(const std::filesystem::path& path, std::string_view bytes);
+// PNG, JPEG or TGA.
 ImageFile decode_with_stb(const std::filesystem::path& path, std::string_view bytes);
 
 inline bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8"); }

@@ -91,6 +91,7 @@ ImageFile read_image_file(const fs::path& path, Orientation orientation) {
   const std::string bytes = read_file(path);
   if (bytes.empty()) throw Error("{} is empty", path.string());
   if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(path, bytes);
+  if (bytes.starts_with("#?")) return decode_hdr(path, bytes);
   ImageFile file = decode_with_stb(path, bytes);
   if (orientation == Orientation::as_shown && is_jpeg(bytes)) turn_upright(file, bytes);
   return file;

@@ -156,6 +156,25 @@ TEST_CASE("PFM headers are read as people write them", "[image]") {
   CHECK(value("Pf\n1 2\n-1\n\0\0\0\0\0\0\x80\x3f"s) == 1);
 }
 
+TEST_CASE("HDR files are read in every orientation", "[image]") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& size) {
+    std::string bytes = "#?RGBE\r\nEXPOSURE=1\r\n\r\n" + size + "\r\n";
+    for (char i = 0; i < 6; ++i) bytes += {i, 0, 0, char(136)};
+    return read_image(scratch.write("a.hdr", bytes));
+  };
+  const auto holds = [](const Image& image, int corner, int across, int down) {
+    const Image expected = make_image(
+        3, 2, 3, [&](int c, int x, int y) { return c == 0 ? corner + across * x + down * y : 0; });
+    return largest_difference(image, expected) == 0;
+  };
+  CHECK(holds(read("-Y 2 +X 3"), 0, 1, 3));
+  CHECK(holds(read("+Y 2 +X 3"), 3, 1, -3));
+  CHECK(holds(read("-Y 2 -X 3"), 2, -1, 3));
+  CHECK(holds(read("+X 3 +Y 2"), 1, 2, -1));
+  CHECK_THROWS_WITH(read("-Y 2 +Y 3"), ContainsSubstring("no size"));
+}
+
 TEST_CASE("files that are damaged or claim too much are refused by name", "[image]") {
   const Scratch scratch;
   const auto refused = [&](const std::string& bytes, const char* cause) {
@@ -169,6 +188,8 @@ TEST_CASE("files that are damaged or claim too much are refused by name", "[imag
   refused("PF\n20000 20000\n-1\nabcd", "cut short");
   refused("PF\n1 1\n0\nabcdabcdabcd", "header");
   refused("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9000 +X 9000\nabcd", "cut short");
+  refused("#?RADIANCE\n\n-Y 1 +X 8\n\2\2\0\x08\0\0\0\0"s, "damaged");
+  refused("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nabcd", "not RGBE");
   refused(read_file(sample("grey.png")).replace(16, 8, "\0\0\x40\0\0\0\x40\0"s), "cut short");
   refused(read_file(sample("packed.tga")).replace(12, 4, "\0\x40\0\x40"s), "cut short");
   CHECK_THROWS_WITH(read_image(scratch / "none.png"), ContainsSubstring("No such file"));
