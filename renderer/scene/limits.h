@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// What a scene may ask for. docs/scene-format.md states these.
+// What a scene may ask for. docs/limits.md states these.
 namespace delray::limits {
 
 inline constexpr int kResolution = 65536;

@@ -95,13 +95,14 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
     if (slots[i].in_range) place_triangles(*placements[i], slots[i], scene);
   });
 
+  std::vector<const Value*> empty;
   auto end = scene.triangles.begin();
   for (size_t i = 0; i < slots.size(); ++i) {
     const Value& primitive = placements[i]->primitive;
     if (!slots[i].in_range) {
       primitive.fail(fmt::format("it lies over {:g} from the camera", limits::kMagnitude));
     } else if (slots[i].triangles_kept == 0 && placements[i]->mesh->is_loaded) {
-      primitive.note("it has no area, and is left out");
+      empty.push_back(&primitive);
     }
     const auto first = scene.triangles.begin() + ptrdiff_t(slots[i].first_triangle);
     const auto last = first + ptrdiff_t(slots[i].triangles_kept);
@@ -109,6 +110,11 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
     end = end == first ? last : std::copy(first, last, end);
   }
   scene.triangles.erase(end, scene.triangles.end());
+  if (!empty.empty()) {
+    const std::string others =
+        empty.size() > 1 ? fmt::format(", like {} more", empty.size() - 1) : "";
+    empty.front()->note("it has no area, and is left out" + others);
+  }
   return slots;
 }
 
