@@ -42,7 +42,7 @@ int run(int argc, char** argv) {
     CLI::App* own = app.add_subcommand(command.name, command.summary);
     work[own] = command.declare(*own);
     own->add_option("--threads", threads, "Threads to use (default: one per core that may be used)")
-        ->check(CLI::Range(1, 4096));
+        ->check(CLI::Range(1, kMaxThreads));
   }
   try {
     app.parse(argc, argv);

@@ -84,13 +84,7 @@ void Accumulator::trace(SampleRange range) {
         sampling_.sequence == Sequence::plain ? BatchRun{0, range} : first_run(range);
     if (run.batch != batch_) settle();
     if (tracers_.empty()) open(run.batch);
-    for (const std::unique_ptr<Tracer>& tracer : tracers_) {
-      rays_ -= tracer->rays();
-      bad_samples_ -= tracer->bad_samples();
-      tracer->trace(run.own);
-      rays_ += tracer->rays();
-      bad_samples_ += tracer->bad_samples();
-    }
+    for (const std::unique_ptr<Tracer>& tracer : tracers_) tracer->trace(run.own);
     const int64_t end = range.begin + run.own.end - run.own.begin;
     open_samples_ = joined(open_samples_, {{range.begin, end}});
     range.begin = end;
@@ -103,10 +97,18 @@ void Accumulator::add(Frame frame) {
   add_frame(settled_, std::move(frame));
 }
 
+int64_t Accumulator::bad_samples() const {
+  int64_t count = tally(settled_, kBadSamplesSetting);
+  for (const std::unique_ptr<Tracer>& tracer : tracers_) count += tracer->bad_samples();
+  return count;
+}
+
 Frame Accumulator::develop(bool release) {
   Frame frame = blank_;
   for (std::unique_ptr<Tracer>& tracer : tracers_) {
     paste(frame, tracer->frame());
+    add_to_tally(frame, kRaysSetting, tracer->rays());
+    add_to_tally(frame, kBadSamplesSetting, tracer->bad_samples());
     if (release) tracer.reset();
   }
   frame.samples = open_samples_;

@@ -28,8 +28,7 @@ class Accumulator {
 
   // See Tracer.
   int64_t pass_size() const { return pass_size_; }
-  int64_t rays() const { return rays_; }
-  int64_t bad_samples() const { return bad_samples_; }
+  int64_t bad_samples() const;
   const std::vector<SampleRange>& samples() const { return samples_; }
 
   // Lends the frame so far, which must have samples. `use` must leave the raw layers as they are.
@@ -46,7 +45,7 @@ class Accumulator {
   Sampling sampling_;
   Frame blank_;
   std::vector<SampleRange> samples_;
-  int64_t pass_size_ = 1, rays_ = 0, bad_samples_ = 0;
+  int64_t pass_size_ = 1;
 
   // Samples stay in the tracers' double sums for as long as they can, and then move to `settled_`.
   // A large picture has a tracer for each band of rows, so that they can be freed one at a time.

@@ -75,6 +75,29 @@ void for_each_row(const Image& shape, Body body) {
   });
 }
 
+// A variance from eight batches is itself noisy, so that 1.96 standard errors would cover only 91%.
+// Neighbours of like brightness therefore even theirs out. What one gives the other takes, so the
+// sum over the image stays, and the edge of a light does not spill over.
+Image pooled(const Image& variance, const Image& color) {
+  const int width = color.width(), height = color.height();
+  Image result(width, height, 3);
+  for_each_row(result, [&](int c, int y) {
+    for (int x = 0; x < width; ++x) {
+      const float own = variance.at(c, x, y), value = std::abs(color.at(c, x, y));
+      float gained = 0;
+      for (int v = std::max(y - 1, 0); v <= std::min(y + 1, height - 1); ++v) {
+        for (int u = std::max(x - 1, 0); u <= std::min(x + 1, width - 1); ++u) {
+          const float other = std::abs(color.at(c, u, v));
+          const float ratio = std::min(value, other) / std::max({value, other, 1e-30f});
+          gained += ratio * ratio * ratio * ratio * (variance.at(c, u, v) - own);
+        }
+      }
+      result.at(c, x, y) = own + gained / 9;
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
 Sequence sequence_of(const Frame& frame) {
@@ -183,11 +206,13 @@ void add_standard_error(Frame& frame) {
       for (int x = 0; x < width; ++x) sum[x] += share * (own[x] - mean[x]) * (own[x] - mean[x]);
     });
   }
-  for_each_row(spread, [&](int c, int y) {
-    float* row = spread.row(c, y);
-    for (int x = 0; x < width; ++x) row[x] = std::sqrt(row[x] / float(count - 1));
+  Image& error = frame.extra_layers[kStandardErrorLayer] =
+      pooled(pooled(spread, frame.color), frame.color);
+  for_each_row(error, [&](int c, int y) {
+    for (int x = 0; x < width; ++x) {
+      error.at(c, x, y) = std::sqrt(error.at(c, x, y) / float(count - 1));
+    }
   });
-  frame.extra_layers[kStandardErrorLayer] = std::move(spread);
 }
 
 double estimated_relmse(const Frame& frame) {

@@ -3,6 +3,10 @@
 // Tracing on other machines. The render still checks, saves, reconstructs and writes.
 
 #include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "pipeline/accumulator.h"
@@ -21,6 +25,27 @@ struct Order {
   // Whether a checkpoint or a preview is waiting for a delivery.
   std::function<bool()> wants_delivery;
   std::function<void(std::vector<Frame>)> deliver;
+};
+
+// Bytes for another process that runs the same build. A scene is packed as it was loaded, with
+// its meshes and textures, so the other machine needs none of its files.
+std::string pack_scene(const Scene& scene);
+std::string pack_sampling(const Sampling& sampling);
+std::string pack_frame(const Frame& frame);
+Frame unpack_frame(std::string_view bytes);
+
+// The other end of pack_scene. Several threads may trace at once.
+class PackedScene {
+ public:
+  explicit PackedScene(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  const std::string& bytes() const { return bytes_; }
+  Frame trace(std::string_view packed_sampling, SampleRange range);
+
+ private:
+  std::string bytes_;
+  std::once_flag unpacked_;
+  std::unique_ptr<const World> world_;
 };
 
 }  // namespace delray

@@ -98,6 +98,12 @@ void rehearse(const Finishing& finishing, const Frame& shape) {
 
 void finish_frame(Frame& frame, const Finishing& finishing, const Notify& notify) {
   const Stopwatch watch;
+  if (const int64_t count = tally(frame, kBadSamplesSetting); count > 0) {
+    notify(
+        fmt::format("{} samples were NaN or infinite, and count as black: look for extreme sizes "
+                    "or brightnesses in the scene",
+                    count));
+  }
   frame.extra_layers.erase(kStandardErrorLayer);
   for (const char* key : {"relmse", "blur", "masks"}) frame.settings.erase(key);
 

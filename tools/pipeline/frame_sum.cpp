@@ -165,6 +165,9 @@ void add_frame(Frame& sum, Frame other) {
     drop_derived(sum);
     add_sampled_layers(sum, other);
     sum.seconds["render"] += other.seconds["render"];
+    for (const char* key : {kRaysSetting, kBadSamplesSetting}) {
+      add_to_tally(sum, key, tally(other, key));
+    }
   }
   sum.samples = std::move(ranges);
   // The method `unbiased` averages the halves by this count.

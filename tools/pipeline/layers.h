@@ -6,6 +6,7 @@
 #include <string>
 
 #include "image/frame.h"
+#include "image/text.h"
 
 namespace delray {
 
@@ -49,6 +50,18 @@ inline Frame header_of(const Frame& frame) {
 inline std::string setting(const Frame& frame, const std::string& key) {
   const auto found = frame.settings.find(key);
   return found == frame.settings.end() ? "" : found->second;
+}
+
+// Settings that count something over all of a frame's samples.
+inline constexpr const char* kRaysSetting = "rays";
+inline constexpr const char* kBadSamplesSetting = "bad_samples";
+
+inline int64_t tally(const Frame& frame, const char* key) {
+  return parse_number<int64_t>(setting(frame, key)).value_or(0);
+}
+
+inline void add_to_tally(Frame& frame, const char* key, int64_t count) {
+  frame.settings[key] = std::to_string(uint64_t(tally(frame, key)) + uint64_t(count));
 }
 
 }  // namespace delray

@@ -6,6 +6,8 @@
 
 namespace delray {
 
+inline constexpr int kMaxThreads = 4096;
+
 // The cores in the affinity mask, or the container's CPU quota rounded up if that is less.
 int default_threads(const std::filesystem::path& root = "/");
 

@@ -39,6 +39,7 @@ void write_stats(const std::filesystem::path& path, const RenderResult& result) 
   std::vector<std::string> members = {
       fmt::format("\"spp\": {}", result.frame.spp()),
       fmt::format("\"rays\": {}", result.rays),
+      fmt::format("\"bad_samples\": {}", tally(result.frame, kBadSamplesSetting)),
       fmt::format("\"threads\": {}", thread_count()),
       fmt::format("\"instruction_set\": \"{}\"", name_of(instruction_set())),
       fmt::format("\"peak_memory_bytes\": {:.0f}", peak_memory()),
@@ -70,6 +71,7 @@ class Run {
         sum_(*plan_.world, plan_.sampling),
         next_checkpoint_(options.checkpoint_seconds.value_or(kCheckpointSeconds)) {
     rehearse(plan_.finishing, plan_.blank);
+    first_rays_ = tally(plan_.saved, kRaysSetting);
     if (plan_.saved.spp() > 0) sum_.add(std::move(plan_.saved));
     first_spp_ = spp();
     expected_spp_ = double(spp() + count_samples(missing()));
@@ -90,10 +92,10 @@ class Run {
     }
     if (stopped_ && !reached) stop();
 
-    RenderResult result{sum_.take(), sum_.rays(), {}, plan_.outputs.files()};
+    RenderResult result{sum_.take(), 0, {}, plan_.outputs.files()};
     Frame& frame = result.frame;
+    result.rays = tally(frame, kRaysSetting) - first_rays_;
     result.seconds = {{"load", load_seconds}, {"render", clock_.seconds() - saving_seconds_}};
-    report_bad_samples();
     finish(frame, hooks_.notify);
     frame.seconds["load"] = load_seconds;
     for (const char* stage : {"reconstruct", "post"}) result.seconds[stage] = frame.seconds[stage];
@@ -271,18 +273,9 @@ class Run {
 
   [[noreturn]] void stop() {
     if (spp() == 0 || plan_.outputs.files().empty()) throw Stopped("stopped, with nothing saved");
-    report_bad_samples();
     checkpoint();
     throw Stopped("stopped at {} spp, which are saved in {}: --resume continues", spp(),
                   plan_.outputs.frame_file().string());
-  }
-
-  void report_bad_samples() const {
-    if (sum_.bad_samples() == 0) return;
-    hooks_.notify(fmt::format(
-        "{} samples were NaN or infinite, and count as black: look for extreme sizes or "
-        "brightnesses in the scene",
-        sum_.bad_samples()));
   }
 
   const RenderOptions& options_;
@@ -295,7 +288,7 @@ class Run {
   Stopwatch clock_;
   double next_checkpoint_, next_preview_ = 0;
   double saving_seconds_ = 0, seconds_per_sample_ = 0;
-  int64_t first_spp_ = 0;
+  int64_t first_spp_ = 0, first_rays_ = 0;
   double expected_spp_ = 0;
   bool stopped_ = false;
 };

@@ -1,0 +1,22 @@
+"""Gives the tests, and the processes that they start, the build's program and Python package."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(__file__).parents[1] / "build"
+
+sys.path[:0] = [str(BUILD / "python"), str(Path(__file__).parent / "support")]
+os.environ["PYTHONPATH"] = str(BUILD / "python")
+os.environ["PATH"] = os.pathsep.join(
+    [str(BUILD), str(Path(sys.executable).parent), os.environ["PATH"]]
+)
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

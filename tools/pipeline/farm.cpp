@@ -1,0 +1,157 @@
+#include "pipeline/farm.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <type_traits>
+
+#include "pipeline/layers.h"
+
+namespace delray {
+namespace {
+
+// Copies values to the end of a string, or back from the start of one. A single description of each
+// type serves both ways; when packing, nothing is written through the references.
+class Archive {
+ public:
+  Archive() { check_version(); }
+  explicit Archive(std::string_view packed) : unpacking_(true), unread_(packed) { check_version(); }
+
+  std::string take() { return std::move(packed_); }
+
+  template <class... Values>
+  void operator()(const Values&... values) {
+    (visit(const_cast<Values&>(values)), ...);
+  }
+
+ private:
+  void check_version() {
+    const std::string own = DELRAY_VERSION;
+    std::string version = own;
+    visit(version);
+    if (version != own) throw Error("delray {} cannot work with data of delray {}", own, version);
+  }
+
+  void copy(void* data, size_t size) {
+    if (size == 0) return;
+    if (!unpacking_) {
+      packed_.append(static_cast<const char*>(data), size);
+    } else if (size <= unread_.size()) {
+      std::memcpy(data, unread_.data(), size);
+      unread_.remove_prefix(size);
+    } else {
+      throw Error("the packed data are cut short");
+    }
+  }
+
+  size_t count(size_t size) {
+    visit(size);
+    return size;
+  }
+
+  template <class Value>
+  requires std::is_trivially_copyable_v<Value>
+  void visit(Value& value) { copy(&value, sizeof(value)); }
+
+  template <class List>
+  requires std::ranges::contiguous_range<List> &&
+      (!std::is_trivially_copyable_v<List>)void visit(List& list) {
+    using Item = typename List::value_type;
+    if (const size_t size = count(list.size()); unpacking_) list.resize(size);
+    if constexpr (std::is_trivially_copyable_v<Item>) {
+      copy(list.data(), list.size() * sizeof(Item));
+    } else {
+      for (Item& item : list) visit(item);
+    }
+  }
+
+  template <class Value>
+  void visit(std::map<std::string, Value>& map) {
+    std::vector<std::string> keys;
+    keys.reserve(map.size());
+    for (const auto& entry : map) keys.push_back(entry.first);
+    visit(keys);
+    for (const std::string& key : keys) visit(map[key]);
+  }
+
+  // Textures share bitmaps, so each goes once. Number 0 is none.
+  void visit(std::shared_ptr<const Bitmap>& bitmap) {
+    const size_t number = count(std::ranges::find(bitmaps_, bitmap) - bitmaps_.begin());
+    if (number == bitmaps_.size()) {
+      bitmaps_.push_back(unpacking_ ? std::make_shared<Bitmap>() : bitmap);
+      const auto& [width, height, channels, bytes, decoded, floats, mean] = *bitmaps_.back();
+      (*this)(width, height, channels, bytes, decoded, floats, mean);
+    }
+    if (unpacking_) bitmap = bitmaps_.at(number);
+  }
+
+  // Structured bindings name every member, so one that is added later can't be forgotten here.
+  void visit(Texture& texture) {
+    auto& [kind, color, off_color, checks_u, checks_v, bitmap, scale, offset, interpolate, clamp_u,
+           clamp_v] = texture;
+    (*this)(kind, color, off_color, checks_u, checks_v, bitmap, scale, offset, interpolate, clamp_u,
+            clamp_v);
+  }
+
+  void visit(Scene& scene) {
+    auto& [camera, camera_medium, paths, defaults, textures, materials, media, surfaces, names,
+           vertices, triangles, instances, spheres, disks, points, skies, suns, hash] = scene;
+    (*this)(camera, camera_medium, paths, defaults.tone_map, textures, materials, media, surfaces,
+            names, vertices, triangles, instances, spheres, disks, points, skies, suns, hash);
+  }
+
+  void visit(Sampling& sampling) {
+    auto& [gradients, seed, crop, objects] = static_cast<TraceSettings&>(sampling);
+    (*this)(gradients, seed, crop, objects, sampling.sequence);
+  }
+
+  void visit(Image& image) {
+    const std::array<int, 3> shape = {int(count(image.width())), int(count(image.height())),
+                                      int(count(image.channels()))};
+    if (shape[2] == 0) return;
+    if (unpacking_) image = Image(shape[0], shape[1], shape[2]);
+    copy(image.row(0, 0), sizeof(float) * image.stride() * shape[1] * shape[2]);
+  }
+
+  void visit(Frame& frame) {
+    (*this)(frame.window, frame.full_width, frame.full_height, frame.seed, frame.samples,
+            frame.tone_map, frame.scene_hash, frame.settings, frame.seconds, frame.color,
+            frame.extra_layers);
+    for (const RawLayer& layer : kRawLayers) visit(frame.*layer.image);
+  }
+
+  bool unpacking_ = false;
+  std::string packed_;
+  std::string_view unread_;
+  std::vector<std::shared_ptr<const Bitmap>> bitmaps_ = {nullptr};
+};
+
+template <class Value>
+std::string pack(const Value& value) {
+  Archive archive;
+  archive(value);
+  return archive.take();
+}
+
+template <class Value>
+Value unpack(std::string_view bytes) {
+  Value value;
+  Archive{bytes}(value);
+  return value;
+}
+
+}  // namespace
+
+std::string pack_scene(const Scene& scene) { return pack(scene); }
+std::string pack_sampling(const Sampling& sampling) { return pack(sampling); }
+std::string pack_frame(const Frame& frame) { return pack(frame); }
+Frame unpack_frame(std::string_view bytes) { return unpack<Frame>(bytes); }
+
+Frame PackedScene::trace(std::string_view packed_sampling, SampleRange range) {
+  std::call_once(unpacked_, [&] { world_ = std::make_unique<World>(unpack<Scene>(bytes_)); });
+  Accumulator sum(*world_, unpack<Sampling>(packed_sampling));
+  sum.trace(range);
+  return sum.take();
+}
+
+}  // namespace delray
