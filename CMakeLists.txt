@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(delray VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DELRAY_TESTS "Build the tests" ON)
+option(DELRAY_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(DELRAY_AVX512 "Build the AVX-512 kernels beside the AVX2 ones" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -39,6 +40,10 @@ delray_combine_modules(delray_library)
 
 add_subdirectory(tools/cli)
 add_subdirectory(tools/bench/blur)
+if(DELRAY_PYTHON)
+  add_subdirectory(tools/python)
+endif()
+include(cmake/install.cmake)
 
 if(DELRAY_TESTS)
   enable_testing()

@@ -28,6 +28,7 @@ function(delray_module name)
   target_include_directories(delray_${name} INTERFACE ${include_root})
   target_link_libraries(delray_${name} INTERFACE ${arg_USES} ${arg_PUBLIC_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY DELRAY_MODULES delray_${name})
+  set_property(GLOBAL APPEND PROPERTY DELRAY_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR})
   set_property(GLOBAL APPEND PROPERTY DELRAY_LIBRARIES ${arg_LIBRARIES})
 
   file(GLOB_RECURSE sources_plain CONFIGURE_DEPENDS *.cpp)

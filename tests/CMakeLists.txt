@@ -1,5 +1,6 @@
 find_package(Catch2 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/install/outside/")
 add_executable(delray_tests ${sources})
 add_dependencies(delray_tests delray)
 target_include_directories(delray_tests PRIVATE .)

@@ -19,12 +19,12 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 } >&2 </dev/null
 
-# Installs what the build needs, and configures build/ with the given preset.
+# Installs what the build needs, and configures build/ with the given preset and options.
 configure() {
   local packages
   mapfile -t packages <"$root/tools/packages.txt"
   install_packages "${packages[@]}"
-  cmake -S "$root" --preset "$1" --log-level=WARNING
+  cmake -S "$root" --preset "$@" --log-level=WARNING
 } >&2
 
 # Brings the given targets up to date, silently if they already are.
@@ -33,4 +33,15 @@ build() {
     { configure release && touch "$root/build/.configured"; }
   cmake --build "$root/build" --parallel "$(nproc)" --target "$@" |
     sed -u '/^ninja: no work to do/d; /Re-checking globbed/d'
+} >&2
+
+# Makes build/venv with all that the tests need, and has build/ make the Python module for it.
+enable_python() {
+  local packages file requirements=()
+  mapfile -t packages < <(cat "$root/tools/packages.txt" "$root"/tests/*/packages.txt)
+  install_packages "${packages[@]}"
+  [ -x "$root/build/venv/bin/pip" ] || python3 -m venv "$root/build/venv"
+  for file in "$root"/tests/*/requirements.txt; do requirements+=(-r "$file"); done
+  "$root/build/venv/bin/pip" install -q --disable-pip-version-check "${requirements[@]}"
+  configure release -DDELRAY_PYTHON=ON -DPython_EXECUTABLE="$root/build/venv/bin/python"
 } >&2

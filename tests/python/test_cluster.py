@@ -1,0 +1,72 @@
+"""Rendering on a Dask cluster of separate processes."""
+
+import os
+import shutil
+import signal
+
+import delray
+import pytest
+from distributed import Client, LocalCluster
+from program import BOX, assert_same_layers, header
+
+pytestmark = pytest.mark.usefixtures("scratch")
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            local_directory=str(tmp_path_factory.mktemp("dask")),
+        ) as cluster,
+        Client(cluster) as connection,
+    ):
+        yield connection
+
+
+def test_a_killed_worker_and_vanished_files_change_nothing(client):
+    shutil.copytree(delray.SCENES, "scenes")
+    options = {"resolution": (32, 18), "spp": 96}
+    expected = delray.reference("scenes/still-life.json", **options)
+    victims = [next(iter(client.run(os.getpid).values()))]
+
+    def sabotage(progress):
+        shutil.rmtree("scenes", ignore_errors=True)
+        if progress.spp >= 16 and victims:
+            assert progress.spp < 96
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    frame = delray.reference("scenes/still-life.json", client=client, progress=sabotage, **options)
+    assert not victims
+    assert frame.samples == [(0, 96)]
+    assert_same_layers(frame.layers, expected.layers)
+
+
+def test_a_stopped_job_keeps_its_shares(client):
+    options = {"resolution": (24, 20), "spp": 120}
+
+    def interrupt(progress):
+        if progress.spp >= 20:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        delray.render(BOX, client=client, output="a.exr", progress=interrupt, **options)
+    assert header("a.exr", "settings/unfinished")
+    saved = delray.read_frame("a.exr").spp
+    assert 20 <= saved < 120
+
+    seen = []
+    frame = delray.render(
+        BOX, client=client, output="a.exr", resume=True, progress=seen.append, **options
+    )
+    assert seen[0].spp == saved
+    assert_same_layers(frame.layers, delray.render(BOX, **options).layers)
+
+
+def test_targets_and_budgets_end_a_job(client):
+    options = {"resolution": (24, 20), "client": client}
+    assert delray.reference(BOX, target_error=1e-3, **options).relmse <= 1e-3
+    assert delray.render(BOX, time=0.2, **options).spp > 0

@@ -1,0 +1,31 @@
+"""A gradient-domain path tracer with its denoiser built in."""
+
+from pathlib import Path
+
+from . import _native
+from ._frame import Frame, read_frame
+from ._images import blur, compare, read_image, reconstruct, write_image
+from ._native import Error, Progress, UsageError
+from ._render import merge, reference, render
+
+__version__: str = _native.version
+
+SCENES: Path = Path(__file__).parent / "scenes"
+"""The folder of the example scenes."""
+
+__all__ = [
+    "SCENES",
+    "Error",
+    "Frame",
+    "Progress",
+    "UsageError",
+    "blur",
+    "compare",
+    "merge",
+    "read_frame",
+    "read_image",
+    "reconstruct",
+    "reference",
+    "render",
+    "write_image",
+]

@@ -1,0 +1,128 @@
+"""Tracing on Dask: sample ranges are tasks, and their frames are added up in a tree."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import dask
+from distributed import wait
+
+from . import _native
+
+_LONGEST_SHARE_SECONDS = 30
+_FEWEST_SAMPLES = 2
+
+
+@dataclass
+class _Node:
+    """A share, or the sum of two nodes, which it holds on to until it is done."""
+
+    future: Any
+    spp: int
+    level: int = 0
+    inputs: tuple["_Node", ...] = ()
+
+    def finished_parts(self) -> Iterator["_Node"]:
+        if self.future.status == "finished":
+            yield self
+        else:
+            for node in self.inputs:
+                yield from node.finished_parts()
+
+
+def _send(client: Any, packed_scene: bytes) -> Any:
+    """As a task's argument the scene stays with the scheduler, so it outlives every worker."""
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
+        return client.submit(_native.Scene, packed_scene, pure=False)
+
+
+def _trace(
+    scene: _native.Scene, sampling: bytes, share: tuple[int, int], threads: int
+) -> _native.Frame:
+    return scene.trace(sampling, *share, threads)
+
+
+def _add(first: _native.Frame, second: _native.Frame, threads: int) -> _native.Frame:
+    return _native.add_frames(first, second, threads)
+
+
+def _share_size(traced: int, unassigned: int, seconds: float, slots: int) -> int:
+    """Shares grow while the speed becomes known, and shrink so that all workers end together."""
+    by_time = traced * min(0.5, _LONGEST_SHARE_SECONDS / max(seconds, 1))
+    return max(_FEWEST_SAMPLES, int(min(by_time, unassigned / 3) / slots))
+
+
+class _Tree:
+    def __init__(self, client: Any, threads: int, order: _native.Order) -> None:
+        self.client, self.threads, self.order = client, threads, order
+        self.ranges = order.ranges()
+        self.start = time.monotonic()
+        self.traced = self.delivered = 0
+        self.running: list[_Node] = []
+        self.ready: dict[int, _Node] = {}
+        self.scene, self.sampling = _send(client, order.scene()), order.sampling()
+
+    def submit_shares(self) -> None:
+        slots = max(1, sum(self.client.nthreads().values()))
+        while self.ranges and sum(node.level == 0 for node in self.running) < 2 * slots:
+            unassigned = sum(end - begin for begin, end in self.ranges)
+            size = _share_size(self.traced, unassigned, time.monotonic() - self.start, slots)
+            begin, end = self.ranges.pop(0)
+            if begin + size < end:
+                self.ranges.insert(0, (begin + size, end))
+                end = begin + size
+            future = self.client.submit(
+                _trace, self.scene, self.sampling, (begin, end), self.threads, pure=False
+            )
+            self.running.append(_Node(future, end - begin))
+
+    def add_finished(self) -> None:
+        with suppress(TimeoutError):
+            wait([node.future for node in self.running], 0.2, "FIRST_COMPLETED")
+        for node in [node for node in self.running if node.future.done()]:
+            if node.future.status in ("error", "cancelled"):
+                node.future.result()
+            self.running.remove(node)
+            self.traced += node.spp if node.level == 0 else 0
+            node.inputs = ()
+            other = self.ready.pop(node.level, None)
+            if other is None:
+                self.ready[node.level] = node
+                continue
+            # Adding comes before tracing, since it frees memory.
+            future = self.client.submit(
+                _add, other.future, node.future, self.threads, pure=False, priority=1
+            )
+            self.running.append(_Node(future, other.spp + node.spp, node.level + 1, (other, node)))
+
+    def deliver(self, nodes: list[_Node]) -> None:
+        frames = self.client.gather([node.future for node in nodes])
+        self.delivered += sum(node.spp for node in nodes)
+        self.order.deliver(frames)
+
+    def deliver_ready(self) -> None:
+        nodes, self.ready = list(self.ready.values()), {}
+        self.deliver(nodes)
+
+    def close(self) -> None:
+        """Deliver all that is finished. Dask drops the other tasks once nothing refers to them."""
+        nodes = [*self.ready.values(), *self.running]
+        self.ready, self.running, self.scene = {}, [], None
+        self.deliver([part for node in nodes for part in node.finished_parts()])
+
+
+def fill_order(client: Any, threads: int, order: _native.Order) -> None:
+    tree = _Tree(client, threads, order)
+    try:
+        while order.proceed(tree.traced - tree.delivered):
+            tree.submit_shares()
+            if not tree.running:
+                tree.deliver_ready()
+                break
+            tree.add_finished()
+            if order.wants_delivery():
+                tree.deliver_ready()
+    finally:
+        tree.close()
