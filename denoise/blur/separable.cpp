@@ -55,7 +55,7 @@ int band_count(const AxisPlan& vertical, int strips) {
                     std::min(even * rounds, vertical.groups));
 }
 
-Range share(int groups, int index, int count) {
+IndexRange share(int groups, int index, int count) {
   return {groups * index / count, groups * (index + 1) / count};
 }
 
@@ -71,14 +71,14 @@ AxisFilter normalized_filter(int before, int span, const std::function<double(in
   return filter;
 }
 
-Range AxisPlan::positions(Range outputs) const {
+IndexRange AxisPlan::positions(IndexRange outputs) const {
   // Each of two boxes works up to a group ahead of the outputs asked for.
   return {filter->start(outputs.begin * kGroup),
           filter->start(outputs.end * kGroup) + filter->span + 2 * kGroup};
 }
 
-Range AxisPlan::inputs(Range outputs) const {
-  const Range read = positions(outputs);
+IndexRange AxisPlan::inputs(IndexRange outputs) const {
+  const IndexRange read = positions(outputs);
   const auto ends = std::minmax_element(source.begin() + read.begin, source.begin() + read.end);
   // Reaching back keeps a whole vector inside the row.
   return {std::max(0, std::min(*ends.first, *ends.second + 1 - kGroup)), *ends.second + 1};
@@ -97,7 +97,7 @@ void filter_separably(const Pixels<const float>& from, const Pixels<float>& to,
   const int strips = strip_count(job, edges);
   const int bands = band_count(job.vertical, strips * from.planes);
   for (int strip = 0; strip < strips; ++strip) {
-    const Range inputs = job.horizontal.inputs(share(job.horizontal.groups, strip, strips));
+    const IndexRange inputs = job.horizontal.inputs(share(job.horizontal.groups, strip, strips));
     job.widest_tile = std::max(job.widest_tile, inputs.end - inputs.begin);
   }
   std::vector<std::unique_ptr<float[]>> scratch(thread_count());

@@ -8,7 +8,7 @@
 namespace delray {
 
 // From `begin` up to but not including `end`.
-struct Range {
+struct IndexRange {
   int begin = 0, end = 0;
 };
 
@@ -22,8 +22,8 @@ struct AxisPlan {
   std::vector<const float*> weights;
 
   // What these groups of outputs read.
-  Range positions(Range outputs) const;
-  Range inputs(Range outputs) const;
+  IndexRange positions(IndexRange outputs) const;
+  IndexRange inputs(IndexRange outputs) const;
 };
 
 struct SeparableJob {
@@ -34,7 +34,7 @@ struct SeparableJob {
 };
 
 // Makes a rectangle of one plane's groups. `scratch` is kept from call to call within a job.
-DELRAY_KERNEL(void filter_tile(const SeparableJob& job, int plane, Range across, Range down,
-                               std::unique_ptr<float[]>& scratch));
+DELRAY_KERNEL(void filter_tile(const SeparableJob& job, int plane, IndexRange across,
+                               IndexRange down, std::unique_ptr<float[]>& scratch));
 
 }  // namespace delray

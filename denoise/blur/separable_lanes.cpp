@@ -18,7 +18,7 @@ size_t mean_rows(const AxisFilter& filter) {
 // Makes the groups of `range` in turn, and calls finish(group) after each. `between` takes what the
 // first of two boxes makes.
 template <class Input, class Between, class Sink, class Finish>
-void run_axis(const AxisPlan& plan, Range range, Input input, Between between, float* scratch,
+void run_axis(const AxisPlan& plan, IndexRange range, Input input, Between between, float* scratch,
               int stride, Sink sink, Finish finish) {
   const AxisFilter& filter = *plan.filter;
   const int width = filter.box_width, span = filter.span;
@@ -58,7 +58,7 @@ void run_axis(const AxisPlan& plan, Range range, Input input, Between between, f
 
 // Filters the turned rows, and stores them the right way up.
 template <int kChannels>
-[[gnu::flatten, gnu::noinline]] void filter_rows(const SeparableJob& job, Range groups,
+[[gnu::flatten, gnu::noinline]] void filter_rows(const SeparableJob& job, IndexRange groups,
                                                  float* pixels, std::array<float*, kGroup> rows,
                                                  float* scratch) {
   const Turned<kChannels> turned = {pixels, job.from.channels}, tile = {scratch, job.from.channels};
@@ -70,7 +70,7 @@ template <int kChannels>
       for (int x = 0; x < turned.columns(); x += kVectorSize) store(load(from + x), turned[i] + x);
     }
   };
-  const Range positions = plan.positions(groups);
+  const IndexRange positions = plan.positions(groups);
   extend(positions.begin, std::min(before, positions.end));
   extend(std::max(before + job.from.width, positions.begin), positions.end);
 
@@ -98,8 +98,8 @@ template <int kChannels>
 
 }  // namespace
 
-[[gnu::flatten]] void filter_tile(const SeparableJob& job, int plane, Range across, Range down,
-                                  std::unique_ptr<float[]>& scratch) {
+[[gnu::flatten]] void filter_tile(const SeparableJob& job, int plane, IndexRange across,
+                                  IndexRange down, std::unique_ptr<float[]>& scratch) {
   const AxisFilter& vertical = *job.vertical.filter;
   const int channels = job.from.channels, pixel_size = channels * kGroup;
   // An odd number of cache lines keeps rows in different cache sets.
@@ -117,10 +117,10 @@ template <int kChannels>
       scratch.get() + -reinterpret_cast<uintptr_t>(scratch.get()) % 64 / sizeof(float)};
   for (int i = 1; i < part_count; ++i) parts[i] = parts[i - 1] + sizes[i - 1];
 
-  const Range inputs = job.horizontal.inputs(across);
+  const IndexRange inputs = job.horizontal.inputs(across);
   const int first_column = inputs.begin * channels;
   const int columns = std::max((inputs.end - inputs.begin) * channels, kGroup);
-  const Range positions = job.vertical.positions(down);
+  const IndexRange positions = job.vertical.positions(down);
   std::vector<const float*> input(positions.end);
   std::vector<float*> between(vertical.twice ? positions.end : 0);
   for (int i = positions.begin; i < positions.end; ++i) {

@@ -16,13 +16,8 @@ namespace {
 
 constexpr int kMaxPasses = 100;
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 int whole_number(std::string_view what, std::string_view text, int least, int most) {
-  const std::optional<int> value = parse_number<int>(trimmed(text));
+  const std::optional<int> value = parse_number<int>(stripped(text));
   if (!value || *value < least || *value > most) {
     throw UsageError("{} must be a whole number from {} to {}, not \"{}\"", what, least, most,
                      text);
@@ -74,14 +69,14 @@ template <class Table>
 const auto& find_named(const Table& table, std::string_view what, std::string_view name) {
   std::vector<std::string_view> names;
   for (const auto& entry : table) {
-    if (entry.name == lower_case(std::string(trimmed(name)))) return entry;
+    if (entry.name == lower_case(std::string(stripped(name)))) return entry;
     names.push_back(entry.name);
   }
   throw UsageError("there is no {} \"{}\"; choose from {}", what, name, fmt::join(names, ", "));
 }
 
 double read_size(const BlurKind& kind, std::string_view text) {
-  const std::optional<double> size = parse_number<double>(trimmed(text));
+  const std::optional<double> size = parse_number<double>(stripped(text));
   if (!size || !(*size >= 0 && *size <= kMaxBlurSize) ||
       (kind.sized_by_radius && *size != std::floor(*size))) {
     throw UsageError(
@@ -122,7 +117,7 @@ Blur read_spec(std::string_view spec) {
   for (const std::string_view text : join_values(pieces)) {
     const size_t equals = text.find('=');
     const Option& option = find_named(kOptions, "option", text.substr(0, equals));
-    const std::string_view value = equals == text.npos ? "" : trimmed(text.substr(equals + 1));
+    const std::string_view value = equals == text.npos ? "" : stripped(text.substr(equals + 1));
     if (value.empty()) throw UsageError("it needs {}={}", option.name, option.value);
     if (!given.insert(option.name).second && option.name != "object") {
       throw UsageError("{} is given twice", option.name);

@@ -177,6 +177,25 @@ std::vector<ExrPlane<Image>> make_layers(const fs::path& path, const ExrPart& pa
   return planes;
 }
 
+ExrPart read_header(const fs::path& path, Frame& frame) {
+  if (!is_frame_file(path)) {
+    // Tells of a missing or unreadable file first.
+    if (!is_exr(path)) read_file(path);
+    throw Error("{} is not a frame EXR written by delray", path.string());
+  }
+  ExrPart part = read_exr_parts(path).front();
+  HeaderReader(path, part).read_into(frame);
+  frame.window = part.window;
+  frame.full_width = part.display.width;
+  frame.full_height = part.display.height;
+  if (part.display.x != 0 || part.display.y != 0 || part.window.x < 0 || part.window.y < 0 ||
+      part.window.x + part.window.width > frame.full_width ||
+      part.window.y + part.window.height > frame.full_height) {
+    throw Error("{}: the data window does not lie in the frame", path.string());
+  }
+  return part;
+}
+
 }  // namespace
 
 void write_frame(const fs::path& path, const Frame& frame, Layers layers) {
@@ -210,23 +229,15 @@ void write_frame(const fs::path& path, const Frame& frame, Layers layers) {
   write_exr(path, part, planes);
 }
 
-Frame read_frame(const fs::path& path) {
-  if (!is_frame_file(path)) {
-    // Tells of a missing or unreadable file first.
-    if (!is_exr(path)) read_file(path);
-    throw Error("{} is not a frame EXR written by delray", path.string());
-  }
-  const ExrPart part = read_exr_parts(path).front();
+Frame read_frame_header(const fs::path& path) {
   Frame frame;
-  HeaderReader(path, part).read_into(frame);
-  frame.window = part.window;
-  frame.full_width = part.display.width;
-  frame.full_height = part.display.height;
-  if (part.display.x != 0 || part.display.y != 0 || part.window.x < 0 || part.window.y < 0 ||
-      part.window.x + part.window.width > frame.full_width ||
-      part.window.y + part.window.height > frame.full_height) {
-    throw Error("{}: the data window does not lie in the frame", path.string());
-  }
+  read_header(path, frame);
+  return frame;
+}
+
+Frame read_frame(const fs::path& path) {
+  Frame frame;
+  const ExrPart part = read_header(path, frame);
   const std::vector<ExrPlane<Image>> planes = make_layers(path, part, frame);
   if (frame.color.empty()) throw Error("{} lacks the channels R, G and B", path.string());
   read_exr_planes(path, part, planes);

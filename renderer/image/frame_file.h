@@ -18,6 +18,8 @@ void write_frame(const std::filesystem::path& path, const Frame& frame,
 
 // Layers that the file lacks are left empty. Refuses a file that is not a frame EXR.
 Frame read_frame(const std::filesystem::path& path);
+// The same with no images.
+Frame read_frame_header(const std::filesystem::path& path);
 
 // Whether `path` is an EXR that write_frame wrote. Reads only the header; throws if that is
 // damaged.

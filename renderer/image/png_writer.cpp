@@ -3,12 +3,12 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <array>
-#include <memory>
-#include <new>
 
 #include "core/files.h"
 #include "core/threads.h"
+#include "image/deflate.h"
 #include "image/formats.h"
 
 namespace delray {
@@ -61,14 +61,8 @@ std::vector<uint8_t> filtered_rows(const Image& image, int sample_bytes) {
 
 void write_png(const std::filesystem::path& path, const Image& encoded, int bits) {
   const std::vector<uint8_t> rows = filtered_rows(encoded, bits / 8);
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  const size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
-  const auto packed = std::make_unique_for_overwrite<char[]>(room);
-  const std::string_view data(
-      packed.get(),
-      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room));
+  const std::string packed = deflated({reinterpret_cast<const char*>(rows.data()), rows.size()});
+  const std::string_view data = packed;
 
   constexpr std::array<char, 4> kColorTypes = {0, 4, 2, 6};
   constexpr size_t kChunkBytes = size_t(1) << 20U;

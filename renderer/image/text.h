@@ -14,6 +14,13 @@ inline std::string lower_case(std::string text) {
   return text;
 }
 
+// Without the spaces and tabs at its ends.
+inline std::string_view stripped(std::string_view text) {
+  const size_t first = text.find_first_not_of(" \t");
+  if (first == std::string_view::npos) return text.substr(text.size());
+  return text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (size_t end = 0; (end = text.find(separator)) != text.npos; text.remove_prefix(end + 1)) {

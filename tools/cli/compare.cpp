@@ -5,7 +5,6 @@
 
 #include "commands.h"
 #include "image/text.h"
-#include "metric_options.h"
 #include "metrics/compare_files.h"
 
 namespace delray {
@@ -89,25 +88,22 @@ int run(const Arguments& arguments) {
 
 }  // namespace
 
-void declare_metric_options(CLI::App& app, CompareOptions& options) {
+Work declare_compare(CLI::App& app) {
+  const auto arguments = std::make_shared<Arguments>();
+  CompareOptions& options = arguments->options;
+  app.add_option("test", arguments->test, "The image to judge, x")->required();
+  app.add_option("reference", arguments->reference, "The true image, r")->required();
+  app.add_option("--metrics", options.metrics,
+                 fmt::format("Some of {} (default: all)", fmt::join(metric_names(), ",")))
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
   app.add_option("--epsilon", options.epsilon, "In the denominators of relmse, mape and smape")
       ->capture_default_str();
   app.add_option("--trim", options.trim,
                  "Leave this fraction of worst pixels, such as 0.001, out of those and mse");
   app.add_option("--ppd", options.pixels_per_degree,
                  "Pixels per degree, for FLIP (default: 67.02)");
-}
-
-Work declare_compare(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
-  app.add_option("test", arguments->test, "The image to judge, x")->required();
-  app.add_option("reference", arguments->reference, "The true image, r")->required();
-  app.add_option("--metrics", arguments->options.metrics,
-                 fmt::format("Some of {} (default: all)", fmt::join(metric_names(), ",")))
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("LIST");
-  declare_metric_options(app, arguments->options);
   app.add_option("--maps", arguments->maps, "Write error maps to this folder, as METRIC.png")
       ->type_name("DIR");
   app.add_option("--threshold", arguments->thresholds,

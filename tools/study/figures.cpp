@@ -1,0 +1,237 @@
+#include "study/figures.h"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <cstring>
+
+#include "core/files.h"
+#include "study/tables.h"
+
+namespace delray {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Okabe and Ito's colours, which the colour-blind can tell apart, and two of Tol's. The marks
+// differ too, for print in grey.
+constexpr std::array kColors = {"#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                "#e69f00", "#56b4e9", "#882255", "#999933"};
+constexpr std::array kMarks = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10};
+
+struct Axis {
+  const char* name;
+  const char* label;
+  double StudyPoint::*value;
+  double StudyCurve::*slope;
+  int base;
+};
+
+constexpr Axis kSpp = {"spp", "samples per pixel", &StudyPoint::spp, &StudyCurve::spp_slope, 2};
+constexpr Axis kSeconds = {"seconds", "seconds, with reconstruction", &StudyPoint::seconds,
+                           &StudyCurve::seconds_slope, 10};
+
+struct Plot {
+  std::string name, label, caption;
+  Axis axis;
+  std::function<Spread(const StudyPoint&)> value;
+  bool logarithmic = true;
+  bool is_error = false;  // has slopes and a noise floor
+};
+
+// In octal, no character of a name can end the string or start a command.
+std::string gnuplot_text(const std::string& text) {
+  std::string result = "\"";
+  for (const char c : printable(text)) {
+    const bool plain = uint8_t(c) > 127 || std::isalnum(uint8_t(c)) != 0 ||
+                       std::string_view(" .,:=+-_()").find(c) != std::string_view::npos;
+    result += plain ? std::string(1, c) : fmt::format("\\{:04o}", int(c));
+  }
+  return result + '"';
+}
+
+struct Extent {
+  double least = INFINITY, most = -INFINITY;
+
+  void include(double value) {
+    least = std::min(least, value);
+    most = std::max(most, value);
+  }
+};
+
+// Empty if no point can be shown.
+std::string script_of(const Plot& plot, const StudyResult& result) {
+  const auto can_show = [&](double y) { return std::isfinite(y) && (y > 0 || !plot.logarithmic); };
+  std::string data;
+  std::vector<std::string> bands, lines;
+  Extent across, up;
+  size_t longest_title = 0;
+  for (size_t i = 0; i < result.curves.size(); ++i) {
+    const StudyCurve& curve = result.curves[i];
+    std::string rows;
+    for (const StudyPoint& point : curve.points) {
+      const Spread y = plot.value(point);
+      if (!can_show(y.mean)) continue;
+      const double x = point.*plot.axis.value, least = can_show(y.least) ? y.least : y.mean / 10;
+      rows += fmt::format("{:.6g} {:.6g} {:.6g} {:.6g}\n", x, y.mean, least, y.most);
+      across.include(x);
+      up.include(least);
+      up.include(y.most);
+    }
+    if (rows.empty()) continue;
+    data += fmt::format("$method{} << END\n{}END\n", i, rows);
+    std::string title = curve.method;
+    const double slope = curve.*plot.axis.slope;
+    if (plot.is_error && !std::isnan(slope)) title += fmt::format("  ({:.2f})", slope);
+    longest_title = std::max(longest_title, title.size());
+    const char* color = kColors[i % kColors.size()];
+    bands.push_back(
+        fmt::format("$method{} using 1:3:4 with filledcurves fc rgb '{}' notitle", i, color));
+    lines.push_back(fmt::format(
+        "$method{} using 1:2 with linespoints lc rgb '{}' lw 1.6 pt {} ps 0.6 title {} noenhanced",
+        i, color, kMarks[i % kMarks.size()], gnuplot_text(title)));
+  }
+  if (lines.empty()) return {};
+  if (plot.is_error && result.noise_floor > 0) {
+    lines.push_back(fmt::format("{:.6e} lc rgb '#666666' dt 2 lw 1.2 title 'reference noise'",
+                                *result.noise_floor));
+    up.include(*result.noise_floor);
+    longest_title = std::max<size_t>(longest_title, 15);
+  }
+
+  std::string scale = "set offsets 0, 0, graph 0.05, graph 0.05";
+  if (plot.logarithmic) {
+    const bool narrow = up.most < 20 * up.least;
+    scale =
+        fmt::format("set logscale y\nset yrange [{:.6e}:{:.6e}]\n{}", up.least / 1.3, up.most * 1.3,
+                    narrow ? "set ytics 2 logscale\nset format y '%.2g'"
+                           : "set mytics 10\nset format y '10^{%T}'");
+  }
+  const bool few_decades = across.most < 20 * across.least;
+  const size_t legend_columns = std::clamp<size_t>(72 / (longest_title + 7), 1, 4);
+  const size_t legend_rows = (lines.size() + legend_columns - 1) / legend_columns;
+  const double height = 3.3 + 0.17 * double(legend_rows);
+  return fmt::format(R"(# Columns: {axis}, then the mean, least and most over the seeds.
+{data}
+set encoding utf8
+set xlabel '{axis_label}' offset 0, 0.9
+set ylabel '{label}'
+set logscale x {base}
+set xrange [{left:.6e}:{right:.6e}]
+{scale}
+set grid lc rgb '#dddddd' lt 1 lw 0.5
+set border 3
+set tics nomirror out scale 0.6, 0.3
+set xtics offset 0, 0.3
+set key below vertical maxrows {legend_rows} Left reverse samplen 2 spacing 1.15
+set style fill transparent solid 0.18 noborder
+
+set terminal svg size 540, {pixels:.0f} dynamic font 'Helvetica,13' background 'white'
+set output '{name}.svg'
+plot {bands}, \
+     {lines}
+set terminal pdfcairo size 5, {height:.2f} font 'Helvetica,12'
+set output '{name}.pdf'
+replot
+)",
+                     fmt::arg("axis", plot.axis.name), fmt::arg("data", data),
+                     fmt::arg("axis_label", plot.axis.label), fmt::arg("label", plot.label),
+                     fmt::arg("base", few_decades ? 2 : plot.axis.base),
+                     fmt::arg("left", across.least / 1.2), fmt::arg("right", across.most * 1.2),
+                     fmt::arg("scale", scale), fmt::arg("legend_rows", legend_rows),
+                     fmt::arg("pixels", 108 * height), fmt::arg("height", height),
+                     fmt::arg("name", plot.name),
+                     fmt::arg("bands", fmt::join(bands, ", \\\n     ")),
+                     fmt::arg("lines", fmt::join(lines, ", \\\n     ")));
+}
+
+std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyResult& result) {
+  std::vector<Plot> plots;
+  const auto score = [](const std::string& name) {
+    return [name](const StudyPoint& point) { return point.scores.at(name); };
+  };
+  const std::string band = "Lines are means over the seeds, and bands their range.";
+  for (const Axis& axis : {kSpp, kSeconds}) {
+    plots.push_back(
+        {fmt::format("relmse-{}", axis.name),
+         result.noise_floor ? "relMSE, less the reference noise" : "relMSE",
+         fmt::format("Error against {}. {} Fitted slopes are in brackets.", axis.name, band), axis,
+         score(result.error), true, true});
+  }
+  const auto bias = [](const StudyPoint& point) {
+    const double margin = std::fmax(point.bias_standard_error, 0), value = point.squared_bias;
+    return Spread{value > 2 * margin ? value : 0, value - margin, value + margin};
+  };
+  const auto variance = [](const StudyPoint& point) {
+    return Spread{point.variance, point.variance, point.variance};
+  };
+  plots.push_back({"bias-spp", "relative squared bias",
+                   "The part of the error that all seeds share, with its standard error. It is "
+                   "drawn only where it is more than twice that.",
+                   kSpp, bias});
+  plots.push_back({"variance-spp", "relative variance",
+                   "The part of the error that differs between seeds.", kSpp, variance});
+  for (const std::string& metric : metrics) {
+    if (metric == "relmse") continue;
+    std::string label = metric;
+    for (char& c : label) c = c == '_' ? ' ' : char(std::toupper(c));
+    for (const Axis& axis : {kSpp, kSeconds}) {
+      plots.push_back({fmt::format("{}-{}", metric, axis.name), label,
+                       fmt::format("{} against {}. {}", label, axis.name, band), axis,
+                       score(metric), metric != "psnr" && metric != "ssim"});
+    }
+  }
+  return plots;
+}
+
+// No shell takes part, and a user's own gnuplot settings are left out.
+void run_gnuplot(const fs::path& folder, const std::string& script) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  std::array<std::string, 3> words = {"gnuplot", "--default-settings", script};
+  const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data()};
+  pid_t child = 0;
+  const int failure =
+      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) throw Error("cannot run gnuplot: {}", std::strerror(failure));
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (status != 0) throw Error("gnuplot failed on {}", (folder / script).string());
+}
+
+}  // namespace
+
+std::vector<Figure> draw_figures(const fs::path& folder, const std::vector<std::string>& metrics,
+                                 StudyResult& result) {
+  fs::create_directories(folder);
+  std::vector<Figure> figures;
+  std::string failure;
+  for (const Plot& plot : plots_of(metrics, result)) {
+    for (const char* old : {".gp", ".svg", ".pdf"}) fs::remove(folder / (plot.name + old));
+    const std::string script = script_of(plot, result);
+    if (script.empty()) continue;
+    write_file(folder / (plot.name + ".gp"), [&](std::ofstream& out) { out << script; });
+    try {
+      run_gnuplot(folder, plot.name + ".gp");
+      figures.push_back({plot.caption, read_file(folder / (plot.name + ".svg"))});
+    } catch (const Error& error) {
+      failure = error.what();
+    }
+  }
+  if (!failure.empty()) {
+    result.notes.push_back(fmt::format(
+        "Figures are missing: {}. With gnuplot installed, the same command draws them.", failure));
+  }
+  return figures;
+}
+
+}  // namespace delray
