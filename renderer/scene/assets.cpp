@@ -53,6 +53,12 @@ std::shared_ptr<const Mesh> Assets::request_mesh(const Value& name) {
     name.fail("a mesh must be an .obj or .wo3 file");
     return mesh;
   }
+  // The file is held whole, and the mesh that it describes is no smaller.
+  if (const auto size = double(fs::file_size(*path)); 2 * size > limits::memory_bytes()) {
+    name.fail(fmt::format("its {:.1f} GB need more than this machine's {:.1f} GB of memory to read",
+                          size / 1e9, limits::memory_bytes() / 1e9));
+    return mesh;
+  }
   jobs_.push_back({name, fs::file_size(*path), [=](Outcome& outcome) {
                      const std::string bytes = read_file(*path);
                      outcome.digest = digest(bytes);

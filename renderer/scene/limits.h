@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 
 // What a scene may ask for. docs/limits.md states these.
@@ -18,5 +20,10 @@ inline constexpr int kFaceCorners = 65536;
 inline constexpr double kMagnitude = 1e15;
 // Of a light that is given by its power, which can be tiny.
 inline constexpr double kRadiance = 1e30;
+
+inline double memory_bytes() {
+  static const double bytes = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  return bytes;
+}
 
 }  // namespace delray::limits

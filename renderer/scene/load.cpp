@@ -54,7 +54,7 @@ void add_light_if_none(const Value& root, Scene& scene) {
 }  // namespace
 
 Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides,
-                 const Notify& notify) {
+                 const Notify& notify, const SettingChecks& checks) {
   Report report(notify);
   Assets assets;
   Document document{path, is_mesh_file(path) ? read_model(path, path.parent_path(), assets, report)
@@ -70,7 +70,7 @@ Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides
   read_primitives(root["primitives"], pivots, camera, materials, assets, report, scene);
   materials.check_unused(report);
   scene.paths = read_integrator(root["integrator"]);
-  read_renderer(root["renderer"], scene.defaults);
+  read_renderer(root["renderer"], checks, scene.defaults);
   root.finish();
   report.throw_problems();
   add_light_if_none(root.self(), scene);

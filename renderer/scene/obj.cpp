@@ -34,10 +34,36 @@ struct Face {
   int32_t group;  // for smoothing; 0 is none
 };
 
+// How many of each a file seems to hold. Arrays that grew as they filled would touch twice the
+// memory.
+struct Census {
+  size_t positions = 0, uvs = 0, normals = 0, faces = 0, corners = 0;
+
+  explicit Census(std::string_view text) {
+    while (!text.empty()) {
+      const std::string_view line = text.substr(0, text.find('\n'));
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+      positions += line.starts_with("v ");
+      uvs += line.starts_with("vt ");
+      normals += line.starts_with("vn ");
+      if (!line.starts_with("f ")) continue;
+      ++faces;
+      corners += std::min<size_t>(std::ranges::count(line, ' '), 4);
+    }
+  }
+};
+
+template <class T>
+void make_room(std::vector<T>& values, size_t count) {
+  values.reserve(count);
+}
+
 // Numbers the distinct corners. Those of one position are chained, newest first.
 class CornerTable {
  public:
-  explicit CornerTable(size_t positions) : newest_(positions, kNone) {}
+  explicit CornerTable(size_t positions) : newest_(positions, kNone) {
+    make_room(entries_, positions);
+  }
 
   int32_t number(Corner corner) {
     int32_t& newest = newest_[corner.position];
@@ -65,7 +91,14 @@ class CornerTable {
 class ObjReader : std::streambuf {
  public:
   ObjReader(std::string_view text, const std::string& source)
-      : statements_(text, source), source_(source) {}
+      : statements_(text, source), source_(source) {
+    const Census census(text);
+    make_room(positions_, census.positions);
+    make_room(uvs_, census.uvs);
+    make_room(normals_, census.normals);
+    make_room(faces_, census.faces);
+    make_room(corners_, census.corners);
+  }
 
   Mesh read() {
     tinyobj::callback_t callback;
@@ -232,6 +265,7 @@ class ObjReader : std::streambuf {
     const size_t given = normals_.size();
     CornerTable table(positions_.size());
     std::vector<Vec3d> sums;
+    make_room(sums, positions_.size());
     for_each_face([&](const Face& face, std::span<Corner> corners) {
       const bool complete = std::ranges::all_of(corners, [&](Corner corner) {
         if (corner.normal == kNone) return false;
@@ -253,6 +287,7 @@ class ObjReader : std::streambuf {
         corner.normal = int32_t(given + number);
       }
     });
+    make_room(normals_, given + sums.size());
     for (const Vec3d& sum : sums) normals_.push_back(Vec3f::from(unit_or_zero(sum)));
   }
 
@@ -261,8 +296,8 @@ class ObjReader : std::streambuf {
     std::vector<Vec3d> outline;
     std::vector<int32_t> vertices;
     std::vector<std::array<int, 3>> parts;
-    mesh_.vertices.reserve(positions_.size());
-    mesh_.triangles.reserve(corners_.size() - 2 * faces_.size());
+    make_room(mesh_.vertices, positions_.size());
+    make_room(mesh_.triangles, corners_.size() - 2 * faces_.size());
     for_each_face([&](const Face& face, std::span<const Corner> corners) {
       outline.clear();
       vertices.clear();

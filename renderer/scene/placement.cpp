@@ -1,7 +1,5 @@
 #include "scene/placement.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -59,8 +57,9 @@ bool fits(const Placement& last, size_t vertices, size_t triangles) {
                                     limits::kMeshElements));
     return false;
   }
-  const double needed = vertices * sizeof(MeshVertex<float>) + triangles * sizeof(Triangle);
-  static const double memory = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+  constexpr size_t kPerTriangle = sizeof(Triangle) + 100;  // with the hierarchy, as it is built
+  const double needed = vertices * sizeof(MeshVertex<float>) + triangles * kPerTriangle;
+  const double memory = limits::memory_bytes();
   if (needed <= memory) return true;
   last.primitive.fail(fmt::format(
       "the meshes so far need more than this machine's {:.1f} GB of memory", memory / 1e9));

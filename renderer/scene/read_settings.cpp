@@ -90,6 +90,15 @@ std::string read_method(const Value& value) {
   return text;
 }
 
+void check_setting(const Value& place, const std::string& text,
+                   const std::function<void(const std::string&)>& check) {
+  try {
+    if (check && !text.empty()) check(text);
+  } catch (const Error& error) {
+    place.fail(error.what());
+  }
+}
+
 // Without its folder, so that a scene can't write outside the working directory.
 void read_output(const Value& value, std::vector<std::string>& outputs) {
   const std::string path = value.text();
@@ -183,15 +192,17 @@ PathSettings read_integrator(const Value& value) {
   return paths;
 }
 
-void read_renderer(const Value& value, RenderDefaults& defaults) {
+void read_renderer(const Value& value, const SettingChecks& checks, RenderDefaults& defaults) {
   Fields fields(value);
   defaults.spp = fields["spp"].integer(defaults.spp, {1, 4294967295.0});
   read_output(fields["output_file"], defaults.outputs);
   read_output(fields["hdr_output_file"], defaults.outputs);
   defaults.reconstruct = read_method(fields["reconstruct"]);
+  check_setting(fields["reconstruct"], defaults.reconstruct, checks.reconstruct);
   const Value blur = fields["blur"];
   for (const Value& spec : blur.is(Kind::string) ? std::vector{blur} : blur.items()) {
     defaults.blurs.push_back(spec.text());
+    check_setting(spec, spec.text(), checks.blur);
   }
   if (!fields["output_buffers"].items().empty()) {
     fields["output_buffers"].note("these are layers of the EXR file, not files of their own");

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "scene/load.h"
 #include "scene/read_materials.h"
 #include "scene/transform.h"
 
@@ -18,6 +19,6 @@ Vec3d read_camera(const Value& value, const Pivots& pivots, MaterialReader& mate
 
 PathSettings read_integrator(const Value& value);
 
-void read_renderer(const Value& value, RenderDefaults& defaults);
+void read_renderer(const Value& value, const SettingChecks& checks, RenderDefaults& defaults);
 
 }  // namespace delray

@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "folder.h"
 #include "scene/json.h"
+#include "scene/limits.h"
 
 namespace delray::test {
 namespace {
@@ -113,6 +114,17 @@ TEST_CASE("What delray lacks is refused by name", "[scene]") {
   }
 }
 
+TEST_CASE("Files that are too large are refused unread", "[scene]") {
+  SceneFolder folder;
+  const auto sparse = [&](const char* name, double bytes) {
+    std::filesystem::resize_file(folder.write(name, ""), uintmax_t(bytes));
+    return folder / name;
+  };
+  CHECK_THROWS_WITH(folder.load_file(sparse("a.json", 3e8)), ContainsSubstring("over the limit"));
+  CHECK_THROWS_WITH(folder.load_file(sparse("a.obj", limits::memory_bytes())),
+                    ContainsSubstring("GB of memory"));
+}
+
 TEST_CASE("Materials that double or chain without end are stopped", "[scene]") {
   const bool doubles = GENERATE(true, false);
   std::string bsdfs = R"({"name": "0", "type": "lambert"})";
@@ -158,11 +170,13 @@ TEST_CASE("Overrides reach keys and items and misspelt ones are wrong usage", "[
 TEST_CASE("delray check lists every problem or else sums up", "[scene]") {
   const SceneFolder folder;
   folder.write("bad.obj", "f 1 2 3\n");
-  folder.write("bad.json", R"({"camera": {"fvo": 1}, "renderer": {"spp": 0},
+  folder.write("bad.json", R"({"camera": {"fvo": 1},
+    "renderer": {"spp": 0, "reconstruct": "l3", "blur": ["box:1", "bax:1"]},
     "primitives": [{"type": "mesh", "file": "bad.obj", "bsdf": "x"}, {"type": "skydome"}]})");
   const Outcome bad = folder.delray({"check", "bad.json"});
   CHECK(bad.status == 1);
-  for (const char* part : {"5 problems", "fvo", "spp", "bad.obj:1", "no bsdf", "skydome"}) {
+  for (const char* part : {"7 problems", ":2: renderer.reconstruct", "blur[1]", "fvo", "spp",
+                           "bad.obj:1", "no bsdf", "skydome"}) {
     CHECK_THAT(bad.err, ContainsSubstring(part));
   }
   folder.write("good.json", R"({"primitives": [{"type": "cube", "emission": 1}]})");

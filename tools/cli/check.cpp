@@ -3,7 +3,9 @@
 #include <memory>
 #include <set>
 
+#include "blur/blur.h"
 #include "commands.h"
+#include "reconstruct/reconstruct.h"
 #include "scene/load.h"
 
 namespace delray {
@@ -60,7 +62,12 @@ Work declare_check(CLI::App& app) {
   app.add_option("--set", options->overrides, "Change a value, as in camera.fov=40 (may repeat)")
       ->allow_extra_args(false);
   return [options] {
-    const Scene scene = load_scene(options->scene, options->overrides, print_message);
+    const auto folder = std::filesystem::path(options->scene).parent_path();
+    const SettingChecks checks{.reconstruct = parse_reconstruction,
+                               .blur = [&](const std::string& spec) {
+                                 if (spec != "none") parse_blur(spec, folder);
+                               }};
+    const Scene scene = load_scene(options->scene, options->overrides, print_message, checks);
     fmt::print("{}: no problems\n", options->scene);
     print_summary(scene);
     return 0;
