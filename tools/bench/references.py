@@ -25,13 +25,12 @@ def middle_of(scene: Path, width: int, height: int) -> View:
     return View(scene, width, height, 2 * math.degrees(math.atan(tangent)))
 
 
-def ours(view: View, is_reference: bool, spp: int, seed: int) -> Render:
-    make: Callable[..., delray.Frame] = delray.reference if is_reference else delray.render
+def ours(view: View, make: Callable[..., delray.Frame], spp: int, seed: int) -> Render:
     frame = make(
         view.scene,
         resolution=(view.width, view.height),
         set={"camera.fov": view.fov},
-        integrator="gradient" if is_reference else "path",
+        integrator="gradient" if make is delray.reference else "path",
         spp=spp,
         seed=seed,
         quiet=True,
@@ -56,11 +55,11 @@ def main() -> None:
     print("| Scene | Against | Sooner | Without the worst 0.1% of pixels |\n|---|---|---|---|")
     for scene in arguments.scenes:
         view = middle_of(scene, width, height)
-        first, second = (ours(view, True, arguments.spp, seed) for seed in (1, 2))
+        first, second = (ours(view, delray.reference, arguments.spp, seed) for seed in (1, 2))
         level = (first.color + second.color) / 2
         own = costs(first, second, level)
         rivals: dict[str, Callable[[int, int], Render] | None] = {
-            "path tracing": partial(ours, view, False),
+            "path tracing": partial(ours, view, delray.render),
             "Tungsten": Tungsten(view).render if Tungsten.available(scene) else None,
         }
         for name, rival in rivals.items():
