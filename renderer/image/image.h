@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+
+#include "core/memory.h"
 
 namespace delray {
 
@@ -42,10 +43,6 @@ class Image {
   float at(int channel, int x, int y) const { return row(channel, y)[x]; }
 
  private:
-  struct Free {
-    void operator()(void* memory) const;
-  };
-
   ptrdiff_t offset(int channel, int y) const {
     return (ptrdiff_t(channel) * height_ + y) * stride_;
   }
@@ -53,7 +50,7 @@ class Image {
 
   int width_ = 0, height_ = 0, channels_ = 0;
   ptrdiff_t stride_ = 0;
-  std::unique_ptr<void, Free> memory_;
+  ZeroedBlock memory_;
   float* data_ = nullptr;
 };
 

@@ -7,19 +7,20 @@
 #endif
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <tuple>
 
+#include "core/dispatch.h"
 #include "core/error.h"
 
 namespace delray {
 namespace {
 
-int env(const char* name, int fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atoi(v) : fallback;
+// Embree keeps to the instruction set that our own kernels use, and packets are one vector wide.
+const char* device_settings() {
+  return instruction_set() == InstructionSet::avx2 ? "max_isa=avx2" : "";
 }
+bool has_wide_packets() { return instruction_set() == InstructionSet::avx512; }
 
 int32_t instance_number(const int32_t* first_primitives, unsigned id) {
   return id == RTC_INVALID_GEOMETRY_ID ? kNone : first_primitives[id];
@@ -61,12 +62,8 @@ class Caster {
   void cast(const int* valid, RTCRayHit8& rays) {
     rtcIntersect8(valid, scene_, &rays, &intersect_);
   }
-  void cast(const int* valid, RTCRayHit4& rays) {
-    rtcIntersect4(valid, scene_, &rays, &intersect_);
-  }
   void cast(const int* valid, RTCRay16& rays) { rtcOccluded16(valid, scene_, &rays, &occluded_); }
   void cast(const int* valid, RTCRay8& rays) { rtcOccluded8(valid, scene_, &rays, &occluded_); }
-  void cast(const int* valid, RTCRay4& rays) { rtcOccluded4(valid, scene_, &rays, &occluded_); }
 #else
   void cast(const int* valid, RTCRayHit16& rays) {
     rtcIntersect16(valid, scene_, &query_.context, &rays);
@@ -74,23 +71,11 @@ class Caster {
   void cast(const int* valid, RTCRayHit8& rays) {
     rtcIntersect8(valid, scene_, &query_.context, &rays);
   }
-  void cast(const int* valid, RTCRayHit4& rays) {
-    rtcIntersect4(valid, scene_, &query_.context, &rays);
-  }
   void cast(const int* valid, RTCRay16& rays) {
     rtcOccluded16(valid, scene_, &query_.context, &rays);
   }
   void cast(const int* valid, RTCRay8& rays) {
     rtcOccluded8(valid, scene_, &query_.context, &rays);
-  }
-  void cast(const int* valid, RTCRay4& rays) {
-    rtcOccluded4(valid, scene_, &query_.context, &rays);
-  }
-  void cast(const int*, RTCRayHitNt<1>& rays) {
-    rtcIntersect1(scene_, &query_.context, (RTCRayHit*)&rays);
-  }
-  void cast(const int*, RTCRayNt<1>& rays) {
-    rtcOccluded1(scene_, &query_.context, (RTCRay*)&rays);
   }
 #endif
 
@@ -198,16 +183,13 @@ void copy_points(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
 }  // namespace
 
 struct Accelerator::Embree {
-  std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device{rtcNewDevice(std::getenv("E_DEV")),
+  std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device{rtcNewDevice(device_settings()),
                                                            rtcReleaseDevice};
   using Flags = std::vector<bool>::const_iterator;
   using SceneHandle = std::unique_ptr<RTCSceneTy, void (*)(RTCScene)>;
   SceneHandle scene{nullptr, rtcReleaseScene};
   std::vector<int32_t> first_primitives;  // of each geometry; for an instance, its index
   int triangle_count = 0;
-  int iw[3] = {env("I0", 8), env("I1", 8), env("I2", 8)},
-      ow[3] = {env("O0", 8), env("O1", 8), env("O2", 8)};
-  int ic = env("IC", 1), oc = env("OC", 0);
 
   void check() const {
     const RTCError error = rtcGetDeviceError(device.get());
@@ -217,7 +199,7 @@ struct Accelerator::Embree {
 
   SceneHandle new_scene() const {
     SceneHandle made(rtcNewScene(device.get()), rtcReleaseScene);
-    rtcSetSceneBuildQuality(made.get(), RTCBuildQuality(env("E_Q", RTC_BUILD_QUALITY_HIGH)));
+    rtcSetSceneBuildQuality(made.get(), RTC_BUILD_QUALITY_HIGH);
     return made;
   }
 
@@ -316,25 +298,23 @@ Accelerator::~Accelerator() = default;
 void Accelerator::intersect(std::span<const int32_t> slots, const Ray<float>* rays,
                             Coherence coherence, Hit<float>* hits) const {
   const int32_t* firsts = embree_->first_primitives.data();
-  Caster caster(embree_->scene.get(), int(coherence) < embree_->ic, firsts, nullptr);
-  const int w = embree_->iw[int(coherence)];
-  if (w == 1) intersect_packets<RTCRayHitNt<1>>(caster, slots, rays, firsts, hits);
-  if (w == 4) intersect_packets<RTCRayHit4>(caster, slots, rays, firsts, hits);
-  if (w == 8) intersect_packets<RTCRayHit8>(caster, slots, rays, firsts, hits);
-  if (w == 16) intersect_packets<RTCRayHit16>(caster, slots, rays, firsts, hits);
+  Caster caster(embree_->scene.get(), coherence == Coherence::camera, firsts, nullptr);
+  if (has_wide_packets()) {
+    intersect_packets<RTCRayHit16>(caster, slots, rays, firsts, hits);
+  } else {
+    intersect_packets<RTCRayHit8>(caster, slots, rays, firsts, hits);
+  }
 }
 
 void Accelerator::find_blockers(std::span<const int32_t> slots, const Ray<float>* rays,
-                                Coherence coherence, uint8_t* blocked,
-                                std::vector<Crossing<float>>& crossings) const {
+                                uint8_t* blocked, std::vector<Crossing<float>>& crossings) const {
   crossings.clear();
-  Caster caster(embree_->scene.get(), int(coherence) == 1 && embree_->oc,
-                embree_->first_primitives.data(), &crossings);
-  const int w = embree_->ow[int(coherence)];
-  if (w == 1) occlude_packets<RTCRayNt<1>>(caster, slots, rays, blocked);
-  if (w == 4) occlude_packets<RTCRay4>(caster, slots, rays, blocked);
-  if (w == 8) occlude_packets<RTCRay8>(caster, slots, rays, blocked);
-  if (w == 16) occlude_packets<RTCRay16>(caster, slots, rays, blocked);
+  Caster caster(embree_->scene.get(), false, embree_->first_primitives.data(), &crossings);
+  if (has_wide_packets()) {
+    occlude_packets<RTCRay16>(caster, slots, rays, blocked);
+  } else {
+    occlude_packets<RTCRay8>(caster, slots, rays, blocked);
+  }
 
   std::erase_if(crossings,
                 [&](const Crossing<float>& crossing) { return blocked[crossing.slot] != 0; });

@@ -32,7 +32,7 @@ struct Crossing {
 };
 
 // How alike the rays that follow each other are. It affects only speed.
-enum class Coherence { camera, siblings, none };
+enum class Coherence { camera, none };
 
 // Finds what rays hit. Each query takes the rays at the given slots of an array.
 class Accelerator {
@@ -46,8 +46,8 @@ class Accelerator {
 
   // Sets blocked[slot] to whether something opaque is in the way, and lists in `crossings` what the
   // other rays pass through, by slot and then by distance.
-  void find_blockers(std::span<const int32_t> slots, const Ray<float>* rays, Coherence coherence,
-                     uint8_t* blocked, std::vector<Crossing<float>>& crossings) const;
+  void find_blockers(std::span<const int32_t> slots, const Ray<float>* rays, uint8_t* blocked,
+                     std::vector<Crossing<float>>& crossings) const;
 
  private:
   struct Embree;

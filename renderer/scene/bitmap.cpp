@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "scene/limits.h"
 
 namespace delray {
@@ -51,7 +52,7 @@ std::vector<float> decoding_table(int size, Decoding decoding) {
 std::vector<float> interleave(const ImageFile& image, Texels texels) {
   const Window &stored = image.window, &shown = image.display;
   const float lowest = texels == Texels::height ? -limits::kMagnitude : 0;
-  std::vector<float> values(size_t(shown.width) * shown.height * image.channels);
+  auto values = vector_in_huge_pages<float>(size_t(shown.width) * shown.height * image.channels);
   float* out = values.data();
   for (int64_t y = shown.y; y < int64_t(shown.y) + shown.height; ++y) {
     for (int64_t x = shown.x; x < int64_t(shown.x) + shown.width; ++x, out += image.channels) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/memory.h"
 #include "core/threads.h"
 #include "scene/sharing.h"
 
@@ -87,8 +88,8 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
     triangles += placement->mesh->triangles.size();
     if (!fits(*placement, vertices, triangles)) return {};
   }
-  scene.vertices.resize(vertices);
-  scene.triangles.resize(triangles);
+  scene.vertices = vector_in_huge_pages<MeshVertex<float>>(vertices);
+  scene.triangles = vector_in_huge_pages<Triangle>(triangles);
   parallel_for(int(placements.size()), [&](int i) {
     place_vertices(*placements[i], slots[i], scene);
     if (slots[i].in_range) place_triangles(*placements[i], slots[i], scene);

@@ -30,10 +30,18 @@ struct LightSample {
   F pdf;             // infinite for a point light
 };
 
+// The part of a light sample that is the same for every receiver.
+template <class F>
+struct LightDraw {
+  LightSample<F> afar;  // its distance is zero if an emitter is to be sampled instead,
+  Vec2<F> u;            // with these numbers
+};
+
 namespace DELRAY_ISA {
 
+LightDraw<Float> draw_light(const Lights& lights, Vec2<Float> u);
 LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
-                                Vec2<Float> u);
+                                const LightDraw<Float>& draw);
 
 // The density with which sample_light finds the given point on an emitter.
 Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emitter,

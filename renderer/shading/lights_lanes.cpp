@@ -96,15 +96,16 @@ LightSample<Float> sample_afar(const Lights& lights, const Vec2<Float>& u) {
 
 }  // namespace
 
+LightDraw<Float> draw_light(const Lights& lights, Vec2<Float> u) {
+  if (lights.environment.empty()) return {zeros<LightSample>(), u};
+  const Mask afar = choose(u.y, lights.environment_share());
+  return {only(afar, sample_afar(lights, u)), u};
+}
+
 LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
-                                Vec2<Float> u) {
-  const bool near = !lights.emitters.empty(), far = !lights.environment.empty();
-  if (near && far) {
-    const Mask afar = choose(u.y, lights.environment_share());
-    return select(afar, sample_afar(lights, u), sample_emitter(lights, receiver, u));
-  }
-  if (near) return sample_emitter(lights, receiver, u);
-  return far ? sample_afar(lights, u) : zeros<LightSample>();
+                                const LightDraw<Float>& draw) {
+  if (lights.emitters.empty()) return draw.afar;
+  return select(draw.afar.distance > 0.0f, draw.afar, sample_emitter(lights, receiver, draw.u));
 }
 
 Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emitter,

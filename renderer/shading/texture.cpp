@@ -90,6 +90,19 @@ Vec3f filtered_texel(const Texture& texture, Vec2f uv) {
   return texture.color * filtered_texel(texture, uv);
 }
 
+[[gnu::flatten]] void prefetch(const Texture& texture, Vec2f uv) {
+  if (texture.kind != TextureKind::bitmap) return;
+  const Bitmap& bitmap = *texture.bitmap;
+  uv = mapped(texture, uv);
+  const int x = between(uv.x, bitmap.width, texture.clamp_u).first;
+  const Between rows = between(1 - uv.y, bitmap.height, texture.clamp_v);
+  for (const int y : {rows.first, rows.second}) {
+    const size_t i = (size_t(y) * bitmap.width + x) * bitmap.channels;
+    __builtin_prefetch(bitmap.bytes.empty() ? static_cast<const void*>(&bitmap.floats[i])
+                                            : &bitmap.bytes[i]);
+  }
+}
+
 // The format's slopes are differences across two texels, whatever the resolution, and the second
 // runs down the image. They always wrap.
 [[gnu::flatten]] Vec2f bump_slopes(const Texture& texture, Vec2f uv) {

@@ -33,6 +33,8 @@ struct Texture {
 
 // v points up. A scalar texture has the same value in each channel.
 Vec3f look_up(const Texture& texture, Vec2f uv);
+// Starts to fetch the texels round uv from memory, so that several look-ups wait at once.
+void prefetch(const Texture& texture, Vec2f uv);
 // Slopes along u and v, as bump mapping defines them. A bitmap of one channel holds heights, and
 // one of three holds normals in tangent space.
 Vec2f bump_slopes(const Texture& texture, Vec2f uv);

@@ -31,6 +31,7 @@ Color fetch_texels(const Texture* textures, Int texture, const Vec2<Float>& uv, 
   const auto ids = texture.values();
   const auto u = uv.x.values(), v = uv.y.values();
   auto r = elsewhere.x.values(), g = elsewhere.y.values(), b = elsewhere.z.values();
+  for_each_lane(active, [&](int i) { prefetch(textures[ids[i]], {u[i], v[i]}); });
   for_each_lane(active, [&](int i) {
     const Vec3f texel = fetch(textures[ids[i]], Vec2f{u[i], v[i]});
     r[i] = texel.x;

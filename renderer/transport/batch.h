@@ -57,7 +57,15 @@ struct Emission {
   IntOf<F> emitter;  // none for the environment
 };
 
-// What a path drew at a vertex.
+// The chance events of one vertex, which a base path and its offsets have in common.
+template <class F>
+struct Draws {
+  LightDraw<F> light;
+  Vec2<F> direction;
+  F lobe, roulette;
+};
+
+// What a path made of them.
 template <class F>
 struct Step {
   LightSample<F> light;  // with shadows and absorption applied
@@ -169,8 +177,10 @@ struct Batch {
 
   // By base slot.
   std::vector<Guides<float>> guides{size_t(capacity)};
-  std::vector<float> survival =
-      std::vector<float>(capacity);  // of the last roulette; 0 if it ended
+  std::vector<Draws<float>> draws{size_t(capacity)};
+  std::vector<int32_t> drawn_depth = std::vector<int32_t>(capacity);
+  // The chance with which it passed its last roulette; 0 if it has ended.
+  std::vector<float> survival = std::vector<float>(capacity);
   std::vector<Junction<float>> junctions{size_t(capacity)};
   std::vector<Vertex<float>> junction_vertices{size_t(capacity)};
   std::vector<Emission<float>> junction_emissions{size_t(capacity)};

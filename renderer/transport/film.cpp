@@ -5,6 +5,8 @@
 namespace delray {
 namespace {
 
+size_t area(const Window& window) { return size_t(window.width) * window.height; }
+
 void set_pixel(Image& image, int x, int y, const Vec3d& value) {
   for (int channel = 0; channel < 3; ++channel) image.at(channel, x, y) = float(value[channel]);
 }
@@ -20,11 +22,14 @@ void Film::Moments::add(const Vec3f& value) {
 Film::Film(const Window& region, bool gradients, std::vector<std::vector<int>> coverage_layers,
            int coverage_count)
     : region_(region),
-      pixels_(size_t(region.width) * region.height),
-      gradient_pixels_(gradients ? pixels_.size() : 0),
+      memory_(area(region) * sizeof(Pixel)),
+      gradient_memory_(gradients ? ZeroedBlock(area(region) * sizeof(GradientPixel))
+                                 : ZeroedBlock()),
+      pixels_(memory_.as<Pixel>()),
+      gradient_pixels_(gradient_memory_.as<GradientPixel>()),
       coverage_layers_(std::move(coverage_layers)),
       coverage_(coverage_count) {
-  for (std::vector<uint32_t>& layer : coverage_) layer.resize(pixels_.size());
+  for (std::vector<uint32_t>& layer : coverage_) layer.resize(area(region));
 }
 
 void Film::add_sample(int x, int y, const Vec3f& radiance, const Guides<float>& guides) {
@@ -55,7 +60,7 @@ std::vector<Image> Film::develop(int64_t spp, Frame& frame) const {
   };
   make({&frame.primal, &frame.primal_variance, &frame.emission, &frame.albedo,
         &frame.albedo_variance, &frame.normal, &frame.normal_variance});
-  if (!gradient_pixels_.empty()) {
+  if (gradient_pixels_ != nullptr) {
     make({&frame.dx, &frame.dy, &frame.dx_variance, &frame.dy_variance, &frame.mixed_primal});
   }
   frame.depth = Image(window.width, window.height, 1);
@@ -84,7 +89,7 @@ std::vector<Image> Film::develop(int64_t spp, Frame& frame) const {
       for (size_t i = 0; i < coverage.size(); ++i) {
         coverage[i].at(0, x, y) = float(coverage_[i][at] / count);
       }
-      if (gradient_pixels_.empty()) continue;
+      if (gradient_pixels_ == nullptr) continue;
 
       const GradientPixel& gradient = gradient_pixels_[at];
       set_moments(gradient.differences[kRight], frame.dx, frame.dx_variance);

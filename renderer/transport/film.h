@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/memory.h"
 #include "image/frame.h"
 #include "transport/batch.h"
 
@@ -48,8 +49,9 @@ class Film {
   size_t index(int x, int y) const { return size_t(y - region_.y) * region_.width + x - region_.x; }
 
   Window region_;
-  std::vector<Pixel> pixels_;
-  std::vector<GradientPixel> gradient_pixels_;
+  ZeroedBlock memory_, gradient_memory_;
+  Pixel* pixels_;
+  GradientPixel* gradient_pixels_;  // null without gradients
   std::vector<std::vector<int>> coverage_layers_;
   std::vector<std::vector<uint32_t>> coverage_;
 };

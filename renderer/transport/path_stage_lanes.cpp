@@ -1,15 +1,11 @@
-#include <cstdlib>
-
 #include "shading/bsdf.h"
 #include "transport/stages.h"
 
 namespace delray::DELRAY_ISA {
 namespace {
 
-float envf(const char* n, float f) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : f;
-}
+// Paths play roulette once they carry less than this share of what they started with.
+constexpr float kRouletteShare = 0.25f;
 
 // Guides follow a path through mirrors and glass to the first surface with any spread.
 void update_guides(const World& world, Batch& batch, Int slot, Path<Float>& path,
@@ -51,16 +47,13 @@ void collect(const World& world, Batch& batch, const SlotList& slots) {
 }
 
 void play_roulette(Batch& batch, const SlotList& bases, int depth) {
-  static const float kGain = envf("RR", 2), kDepth = envf("RD", 1), kPow = envf("RP", 1);
   for_each_chunk(bases, [&](Int slot, Mask) {
     const Path<Float> path = load(batch.paths.data(), slot);
     const Color weight = load(batch.steps.data(), slot).weight;
     // Never zero: an offset path may carry light in a channel that the base has lost.
-    Float chance = 1.0f;
-    Float value = kGain * largest(path.throughput * path.worth * weight);
-    if (kPow != 1) value = sqrt(value);
-    if (depth >= kDepth) chance = clamp(value, 0.1f, 1.0f);
-    const Mask survives = is_lit(weight) & (draw_at(path, depth, kFateDraw).x < chance);
+    const Float share = largest(path.throughput * path.worth * weight);
+    const Float chance = depth == 0 ? 1.0f : clamp(share * (1 / kRouletteShare), 0.1f, 1.0f);
+    const Mask survives = is_lit(weight) & (load(batch.draws.data(), slot).roulette < chance);
     const auto slots = slot.values();
     const auto survival = only(survives, chance).values();
     for (int i = 0; i < kLanes; ++i) batch.survival[slots[i]] = survival[i];

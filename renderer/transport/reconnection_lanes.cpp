@@ -122,7 +122,7 @@ void reconnect(const World& world, Batch& batch, const SlotList& offsets) {
   for_each_chunk(offsets,
                  [&](Int slot, Mask fresh) { reconnect_chunk(world, batch, slot, fresh); });
   world.accelerator.find_blockers(batch.shadowed.span(), batch.shadow_rays.data(),
-                                  Coherence::siblings, batch.blocked.data(), batch.crossings);
+                                  batch.blocked.data(), batch.crossings);
   batch.rays_traced += batch.shadowed.size();
   // The base's segment crossed nothing, so a see-through surface blocks the connection too.
   for (const Crossing<float>& crossing : batch.crossings) batch.blocked[crossing.slot] = 1;

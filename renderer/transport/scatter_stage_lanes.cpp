@@ -46,9 +46,27 @@ void sort_by_model(Batch& batch, const SlotList& slots, bool last_vertex, SlotLi
   }
 }
 
-void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh, int depth) {
+// Draws for those of the paths' bases that have not yet drawn at this depth.
+void draw_for(const World& world, Batch& batch, const SlotList& slots, int depth) {
+  SlotList& bases = batch.second_scratch;
+  bases.clear();
+  for (const int32_t slot : slots) {
+    const int32_t base = batch.paths[slot].base;
+    bases.push_if(std::exchange(batch.drawn_depth[base], depth) != depth, base);
+  }
+  for_each_chunk(bases, [&](Int base, Mask) {
+    const Path<Float> path = load(batch.paths.data(), base);
+    const Vec2<Float> picks = draw_at(path, depth, kLobeDraw);
+    store(Draws<Float>{draw_light(world.lights, draw_at(path, depth, kLightDraw)),
+                       draw_at(path, depth, kDirectionDraw), picks.x, picks.y},
+          batch.draws.data(), base);
+  });
+}
+
+void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
   const Vertex<Float> vertex = load(batch.vertices.data(), slot);
   const Path<Float> path = load(batch.paths.data(), slot);
+  const Draws<Float> draws = load(batch.draws.data(), path.base);
   const Basis basis = basis_around(vertex.normal);
   const Vec wo = basis.to_local(vertex.wo);
   const Receiver<Float> receiver = receiver_at(vertex);
@@ -58,7 +76,7 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh, int d
 
   Step<Float> step = zeros<Step>();
   if (!all(is_specular(vertex.bsdf))) {
-    step.light = sample_light(world.lights, receiver, draw_at(path, depth, kLightDraw));
+    step.light = sample_light(world.lights, receiver, draws.light);
     const Vec& direction = step.light.direction;
     const BsdfValue<Float> value =
         evaluate(world.materials, vertex.bsdf, wo, basis.to_local(direction));
@@ -79,9 +97,7 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh, int d
     push(batch.shadowed, fresh & useful, slot);
   }
 
-  const BsdfSample next =
-      sample(world.materials, vertex.bsdf, wo, draw_at(path, depth, kLobeDraw).x,
-             draw_at(path, depth, kDirectionDraw));
+  const BsdfSample next = sample(world.materials, vertex.bsdf, wo, draws.lobe, draws.direction);
   const Mask passes = has(next.flags, kPassLobe);
   const Vec direction = select(passes, -vertex.wo, normalize(basis.to_world(next.wi)));
   const Mask leaves = is_finite(dot(direction, direction)) & is_lit(next.weight) &
@@ -105,9 +121,9 @@ void scatter(const World& world, Batch& batch, const SlotList& slots, int depth)
   if (!world.scene.media.empty()) absorb(world, batch, slots);
   SlotList& sorted = batch.first_scratch;
   sort_by_model(batch, slots, depth + 1 >= world.scene.paths.max_bounces, sorted);
+  draw_for(world, batch, sorted, depth);
   batch.shadowed.clear();
-  for_each_chunk(sorted,
-                 [&](Int slot, Mask fresh) { scatter_chunk(world, batch, slot, fresh, depth); });
+  for_each_chunk(sorted, [&](Int slot, Mask fresh) { scatter_chunk(world, batch, slot, fresh); });
 }
 
 }  // namespace delray::DELRAY_ISA

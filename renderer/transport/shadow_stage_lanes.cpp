@@ -42,8 +42,8 @@ Vec3f absorbed(const World& world, const Vec3f& light, int medium, float distanc
 
 }  // namespace
 
-void cast_shadows(const World& world, Batch& batch, int depth, Coherence coherence) {
-  world.accelerator.find_blockers(batch.shadowed.span(), batch.shadow_rays.data(), coherence,
+void cast_shadows(const World& world, Batch& batch, int depth) {
+  world.accelerator.find_blockers(batch.shadowed.span(), batch.shadow_rays.data(),
                                   batch.blocked.data(), batch.crossings);
   batch.rays_traced += batch.shadowed.size();
 

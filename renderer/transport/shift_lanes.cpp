@@ -125,11 +125,11 @@ void Shifter::follow(int depth) {
       return false;
     });
     advance(batch_, replaying_);
-    intersect(world_, batch_, replaying_, Coherence::siblings);
+    intersect(world_, batch_, replaying_, Coherence::none);
     find_vertices(world_, batch_, replaying_, depth);
   }
   scatter(world_, batch_, replaying_, depth);
-  cast_shadows(world_, batch_, depth, Coherence::siblings);
+  cast_shadows(world_, batch_, depth);
   replaying_.keep_if([&](int32_t slot) { return !is_rough_twice(batch_, slot); });
   collect(world_, batch_, replaying_);
 }

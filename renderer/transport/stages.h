@@ -18,7 +18,7 @@ void find_vertices(const World& world, Batch& batch, const SlotList& slots, int 
 // Draws a light sample and the next ray at each vertex.
 void scatter(const World& world, Batch& batch, const SlotList& slots, int depth);
 // Applies what lies between the scattered vertices and their light samples.
-void cast_shadows(const World& world, Batch& batch, int depth, Coherence coherence);
+void cast_shadows(const World& world, Batch& batch, int depth);
 // Adds what each vertex found to its path's radiance and guides.
 void collect(const World& world, Batch& batch, const SlotList& slots);
 // Sets each base path's chance of survival, or zero if it ends here.
@@ -27,7 +27,7 @@ void play_roulette(Batch& batch, const SlotList& bases, int depth);
 void advance(Batch& batch, SlotList& slots);
 
 // Pairs of dimensions: the camera takes two, and each vertex four.
-enum Draw { kPixelDraw, kLensDraw, kLightDraw, kDirectionDraw, kLobeDraw, kFateDraw };
+enum Draw { kPixelDraw, kLensDraw, kLightDraw, kDirectionDraw, kLobeDraw, kMixtureDraw };
 DELRAY_INLINE Vec2<Float> draw_at(const Path<Float>& path, int depth, Draw which) {
   return draw(path.stream, 4 * depth + which);
 }

@@ -21,6 +21,7 @@ SlotList start_bases(const World& world, const Job& job, Batch& batch) {
           batch.sample[slot] = int32_t(job.first_sample + sample);
           batch.guides[slot] = {};
           batch.guides[slot].surface = kNone;
+          batch.drawn_depth[slot] = kNone;
           batch.survival[slot] = 0;
           bases.push(slot);
         }
@@ -45,7 +46,7 @@ void trace_batch(const World& world, const Job& job, Batch& batch) {
     find_vertices(world, batch, bases, depth);
     if (shifter && depth == 0) shifter->start();
     scatter(world, batch, bases, depth);
-    cast_shadows(world, batch, depth, Coherence::none);
+    cast_shadows(world, batch, depth);
     if (shifter) shifter->follow(depth);
     collect(world, batch, bases);
     play_roulette(batch, bases, depth);

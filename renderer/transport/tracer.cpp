@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <optional>
 
 #include "core/error.h"
@@ -14,8 +13,7 @@ namespace delray {
 namespace {
 
 // A batch's records stay in a core's own cache, and still fill the lanes after several bounces.
-const int kTileSide = getenv("TS") ? atoi(getenv("TS")) : 16;
-const int kBatchPaths = getenv("BP") ? atoi(getenv("BP")) : 512;
+constexpr int kTileSide = 16, kBatchPaths = 512;
 constexpr int64_t kPassPaths = 1 << 20;
 
 Window window_of(const Camera& camera, const Window& crop) {

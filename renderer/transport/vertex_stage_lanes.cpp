@@ -40,7 +40,7 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
 
   Float pick = 0.0f;
   if (any(finish.is_mixture != 0)) {
-    pick = draw_at(load(batch.paths.data(), slot), depth, kFateDraw).y;
+    pick = draw_at(load(batch.paths.data(), slot), depth, kMixtureDraw).x;
   }
   const Mask flip = (finish.two_sided != 0) & (dot(wo, point.shading_normal) < 0.0f);
   Vertex<Float> vertex{point.position,
@@ -81,6 +81,11 @@ void find_vertices(const World& world, Batch& batch, const SlotList& slots, int 
   misses.clear();
   for (const int32_t slot : slots) {
     const bool missed = batch.hits[slot].primitive == kNone;
+    if (size_t(batch.hits[slot].primitive) < world.scene.triangles.size()) {
+      for (const int32_t corner : world.scene.triangles[batch.hits[slot].primitive].vertices) {
+        __builtin_prefetch(&world.scene.vertices[corner]);
+      }
+    }
     misses.push_if(missed, slot);
     hits.push_if(!missed, slot);
   }

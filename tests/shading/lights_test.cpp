@@ -52,7 +52,8 @@ TEST_CASE("Each light samples its own density", "[shading]") {
       const Receiver<Float> receiver{Vec::all(0.0f), Vec::from(normal)};
       const DirectionTest test(
           [&](Random& random) -> std::optional<Vec3f> {
-            const LightSample<Float> light = sample_light(world.lights, receiver, random.pair());
+            const LightSample<Float> light =
+                sample_light(world.lights, receiver, draw_light(world.lights, random.pair()));
             if (!(value_of(light.pdf) > 0)) return {};
             return value_of(light.direction);
           },
