@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+from pathlib import Path
 
 import delray
 import pytest
@@ -70,3 +71,12 @@ def test_targets_and_budgets_end_a_job(client):
     options = {"resolution": (24, 20), "client": client}
     assert delray.reference(BOX, target_error=1e-3, **options).relmse <= 1e-3
     assert delray.render(BOX, time=0.2, **options).spp > 0
+
+
+def test_a_study_has_the_errors_of_a_local_one(client):
+    options = {"methods": "path,l2,unbiased,box:1", "spp": [4, 140], "seeds": 1}
+    options |= {"resolution": (16, 16), "reference_spp": 16}
+    expected = delray.study(BOX, **options)
+    rows = delray.study(BOX, client=client, threads=3, output="study", **options)
+    assert [row["relmse"] for row in rows] == pytest.approx([r["relmse"] for r in expected], 1e-3)
+    assert {header(file, "settings/threads") for file in Path().glob("study/*/seed*/*")} == {"1"}

@@ -1,6 +1,7 @@
 """The Python package against the command line."""
 
 import _thread
+import csv
 import gc
 import json
 import pickle
@@ -170,3 +171,14 @@ def test_compare_takes_frames_files_and_arrays():
             assert scores[name] == pytest.approx(expected[name], rel=1e-5)
     with pytest.raises(delray.Error, match="24x19"):
         delray.compare(test.image[1:], truth)
+
+
+def test_a_study_returns_the_rows_of_its_csv():
+    options = {"methods": ["path", "l2"], "spp": [2, 4], "seeds": 2, "reference_spp": 16}
+    rows = small(delray.study, output="study", **options)
+    with open("study/results.csv") as file:
+        saved = list(csv.DictReader(file))
+    assert len(rows) == 8
+    for row, line in zip(rows, saved, strict=True):
+        assert (row["method"], row["spp"]) == (line["method"], int(line["spp"]))
+        assert row["relmse"] == pytest.approx(float(line["relmse"]))

@@ -8,6 +8,7 @@
 #include "blur/blur.h"
 #include "commands.h"
 #include "core/dispatch.h"
+#include "declare_option.h"
 #include "pipeline/layers.h"
 #include "pipeline/merge.h"
 #include "reconstruct/reconstruct.h"
@@ -21,25 +22,6 @@ struct Arguments {
   std::vector<std::filesystem::path> frames;
   bool quiet = false;
 };
-
-void declare_option(CLI::App& app, const Option& option, RenderOptions& options) {
-  const std::string name = (option.name == "output" ? "-o,--" : "--") + option.name;
-  const auto apply = [use = option.apply, &options](const std::string& text) {
-    use(options, text);
-  };
-  if (option.form.empty()) {
-    app.add_flag_callback(
-        name, [apply] { apply(""); }, option.help);
-  } else if (option.repeats) {
-    app.add_option_function<std::vector<std::string>>(
-           name, [apply](const auto& texts) { std::ranges::for_each(texts, apply); },
-           option.help + "; may repeat")
-        ->allow_extra_args(false)
-        ->type_name(option.form);
-  } else {
-    app.add_option_function<std::string>(name, apply, option.help)->type_name(option.form);
-  }
-}
 
 void declare_instruction_set(CLI::App& app) {
   std::map<std::string, InstructionSet> sets;

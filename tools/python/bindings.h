@@ -9,6 +9,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "image/frame.h"
@@ -42,10 +43,29 @@ void log_message(const std::string& message);
 // work is told to stop, and that exception is raised once it has.
 void compute_with_hooks(int threads, const nb::callable& progress, const nb::object& farm,
                         const std::function<void(const RenderHooks&)>& work);
-RenderOptions read_options(Task task, const Words& words);
+
+// `table` is that of the command line.
+template <class Options, class Entry>
+Options apply_words(const std::vector<Entry>& table, const Words& words) {
+  Options options;
+  for (const auto& [name, value] : words) {
+    const auto option = std::ranges::find(table, name, &Entry::name);
+    if (option == table.end()) throw UsageError("there is no option --{}", name);
+    if (option->form.empty() != value.empty()) {
+      throw UsageError("--{} takes {}", name, value.empty() ? option->form : "True or False");
+    }
+    option->apply(options, value);
+  }
+  return options;
+}
+
+inline RenderOptions read_options(Task task, const Words& words) {
+  return apply_words<RenderOptions>(options_of(task), words);
+}
 
 void bind_frame(nb::module_& module);
 void bind_render(nb::module_& module);
 void bind_images(nb::module_& module);
+void bind_study(nb::module_& module);
 
 }  // namespace delray::python

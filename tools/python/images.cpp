@@ -101,7 +101,7 @@ void bind_images(nb::module_& module) {
       .def_rw("metrics", &CompareOptions::metrics)
       .def_rw("epsilon", &CompareOptions::epsilon)
       .def_rw("trim", &CompareOptions::trim)
-      .def_rw("pixels_per_degree", &CompareOptions::pixels_per_degree);
+      .def_rw("ppd", &CompareOptions::pixels_per_degree);
   module.def("compare", compare_images);
 }
 

@@ -28,4 +28,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   bind_frame(module);
   bind_render(module);
   bind_images(module);
+  bind_study(module);
 }

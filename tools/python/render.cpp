@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <exception>
 
 #include "bindings.h"
@@ -92,20 +91,6 @@ void bind_farm(nb::module_& module) {
 
 }  // namespace
 
-RenderOptions read_options(Task task, const Words& words) {
-  const std::vector<Option> known = options_of(task);
-  RenderOptions options;
-  for (const auto& [name, value] : words) {
-    const auto option = std::ranges::find(known, name, &Option::name);
-    if (option == known.end()) throw UsageError("there is no option --{}", name);
-    if (option->form.empty() != value.empty()) {
-      throw UsageError("--{} takes {}", name, value.empty() ? option->form : "True or False");
-    }
-    option->apply(options, value);
-  }
-  return options;
-}
-
 void compute_with_hooks(int threads, const nb::callable& progress, const nb::object& farm,
                         const std::function<void(const RenderHooks&)>& work) {
   std::exception_ptr interruption;
@@ -120,6 +105,7 @@ void compute_with_hooks(int threads, const nb::callable& progress, const nb::obj
 
 void bind_render(nb::module_& module) {
   nb::class_<Progress>(module, "Progress")
+      .def(nb::init<int64_t, double, double>())
       .def_ro("spp", &Progress::spp)
       .def_ro("fraction", &Progress::fraction)
       .def_ro("seconds_left", &Progress::seconds_left)

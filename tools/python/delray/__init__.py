@@ -7,6 +7,7 @@ from ._frame import Frame, read_frame
 from ._images import blur, compare, read_image, reconstruct, write_image
 from ._native import Error, Progress, UsageError
 from ._render import merge, reference, render
+from ._study import study
 
 __version__: str = _native.version
 
@@ -27,5 +28,6 @@ __all__ = [
     "reconstruct",
     "reference",
     "render",
+    "study",
     "write_image",
 ]

@@ -1,18 +1,23 @@
 """Tracing on Dask: sample ranges are tasks, and their frames are added up in a tree."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import dask
-from distributed import wait
+from distributed import as_completed, wait
 
 from . import _native
 
 _LONGEST_SHARE_SECONDS = 30
 _FEWEST_SAMPLES = 2
+_STUDY_SHARE = 64
+
+_Image: TypeAlias = tuple[bytes, str, int, Path]  # packed sampling, method, spp, file
 
 
 @dataclass
@@ -126,3 +131,45 @@ def fill_order(client: Any, threads: int, order: _native.Order) -> None:
                 tree.deliver_ready()
     finally:
         tree.close()
+
+
+def _finish(total: _native.Frame, method: str, threads: int) -> _native.Frame:
+    return _native.study_image(total, method, threads)
+
+
+def _submit_images(
+    submit: Callable[..., Any], scene: Any, images: list[_Image]
+) -> dict[Any, tuple[int, Path]]:
+    """Images of one sampling share their samples: each adds to the sum of the one before."""
+    sums: dict[bytes, tuple[int, Any]] = {}
+    wanted = {}
+    for sampling, method, spp, file in sorted(images, key=lambda image: image[2]):
+        done, total = sums.get(sampling, (0, None))
+        parts = [total] if done else []
+        for begin in range(done, spp, _STUDY_SHARE):
+            parts.append(submit(_trace, scene, sampling, (begin, min(begin + _STUDY_SHARE, spp))))
+        while len(parts) > 1:
+            pairs = [submit(_add, *parts[i : i + 2]) for i in range(0, len(parts) - 1, 2)]
+            parts = pairs + parts[2 * len(pairs) :]
+        sums[sampling] = spp, parts[0]
+        wanted[submit(_finish, parts[0], method)] = spp, file
+    return wanted
+
+
+def render_images(
+    client: Any,
+    threads: int,
+    packed_scene: bytes,
+    images: list[_Image],
+    progress: Callable[[_native.Progress], None],
+) -> None:
+    """Render a study's images, and write each as it comes."""
+    submit = partial(client.submit, threads=threads, pure=False)
+    wanted = _submit_images(submit, _send(client, packed_scene), images)
+    try:
+        for future in as_completed(wanted):
+            spp, file = wanted.pop(future)
+            future.result().write(file)
+            progress(_native.Progress(spp, 1 - len(wanted) / len(images), 0))
+    finally:
+        wanted.clear()

@@ -94,13 +94,13 @@ def compare(
     metrics: str | Sequence[str] = (),
     epsilon: float | None = None,
     trim: float | None = None,
-    pixels_per_degree: float | None = None,
+    ppd: float | None = None,
     threads: int | None = None,
 ) -> dict[str, float]:
     """The errors of an image by name, such as "relmse" and "flip"."""
     options = _native.CompareOptions()
     options.metrics = metrics.split(",") if isinstance(metrics, str) else list(metrics)
-    given = {"epsilon": epsilon, "trim": trim, "pixels_per_degree": pixels_per_degree}
+    given = {"epsilon": epsilon, "trim": trim, "ppd": ppd}
     for name, value in given.items():
         if value is not None:
             setattr(options, name, value)

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from typing import TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ class Progress:
     spp: int
     fraction: float
     seconds_left: float
+    def __init__(self, spp: int, fraction: float, seconds_left: float, /) -> None: ...
 
 class Frame:
     seed: int
@@ -49,7 +51,7 @@ class CompareOptions:
     metrics: list[str]
     epsilon: float
     trim: float
-    pixels_per_degree: float
+    ppd: float
 
 def add_frames(first: Frame, second: Frame, threads: int, /) -> Frame: ...
 def render(
@@ -64,6 +66,17 @@ def render(
 def merge(
     inputs: Sequence[_Path], words: _Words, threads: int, progress: Callable[[Progress], None], /
 ) -> Frame: ...
+def study(
+    scene: _Path,
+    words: _Words,
+    threads: int,
+    progress: Callable[[Progress], None],
+    farm: Callable[[Order], None] | None,
+    sweeper: Callable[[bytes, list[tuple[bytes, str, int, Path]], Callable[[Progress], None]], None]
+    | None,
+    /,
+) -> list[dict[str, Any]]: ...
+def study_image(total: Frame, method: str, threads: int, /) -> Frame: ...
 def reconstruct(frame: Frame, words: _Words, threads: int, /) -> _Array: ...
 def blur(source: _Array, target: _Array, spec: str, threads: int, /) -> None: ...
 def blur_frame(frame: Frame, specs: Sequence[str], threads: int, /) -> _Array: ...

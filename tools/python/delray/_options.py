@@ -9,32 +9,17 @@ from ._frame import FileName
 from ._native import Progress
 
 
-class MergeOptions(TypedDict, total=False):
-    output: FileName | Sequence[FileName] | None
-    layers: Literal["all", "color"]
+class _CommonOptions(TypedDict, total=False):
     restart: bool
-    reconstruct: str | None
-    prior: str | None
-    intermediates: bool
-    blur: str | Sequence[str] | None
     threads: int | None
     quiet: bool
 
 
-class RenderOptions(MergeOptions, total=False):
-    spp: int | None
-    samples: tuple[int, int] | range | str | None
-    time: float | str | None
+class SceneOptions(_CommonOptions, total=False):
     seed: int
     set: Mapping[str, Any] | Sequence[str] | str
     resolution: tuple[int, int] | str | None
     crop: tuple[int, int, int, int] | str | None
-    integrator: Literal["gradient", "path"]
-    resume: bool
-    checkpoint: float | str | None
-    preview: bool
-    preview_port: int
-    stats: FileName | None
 
     progress: Callable[[Progress], None] | None
     """Called after each pass, in place of the line on standard error."""
@@ -44,6 +29,27 @@ class RenderOptions(MergeOptions, total=False):
     """A `distributed.Client`, whose workers trace the samples."""
     worker_threads: int
     """The threads that each of the client's tasks uses."""
+
+
+class MergeOptions(_CommonOptions, total=False):
+    output: FileName | Sequence[FileName] | None
+    layers: Literal["all", "color"]
+    reconstruct: str | None
+    prior: str | None
+    intermediates: bool
+    blur: str | Sequence[str] | None
+
+
+class RenderOptions(SceneOptions, MergeOptions, total=False):
+    spp: int | None
+    samples: tuple[int, int] | range | str | None
+    time: float | str | None
+    integrator: Literal["gradient", "path"]
+    resume: bool
+    checkpoint: float | str | None
+    preview: bool
+    preview_port: int
+    stats: FileName | None
 
 
 class ReferenceOptions(RenderOptions, total=False):
