@@ -1,0 +1,4 @@
+#include "harness.h"
+#include "image/formats.h"
+
+void delray::fuzz::read(std::string_view bytes) { decode_pfm("image.pfm", bytes); }
