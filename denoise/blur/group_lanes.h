@@ -9,15 +9,18 @@
 
 namespace delray::DELRAY_ISA {
 
-// Blurs wait for memory, so vectors wider than a group would gain little.
-using GroupTag = hn::CappedTag<float, kGroup>;
-using Vector = hn::Vec<GroupTag>;
-using Group = std::array<Vector, kGroup>;
-inline constexpr int kVectorSize = int(hn::MaxLanes(GroupTag()));
+// A row of the image fills whole vectors, but a pixel of kGroup turned rows only this much of one.
+using WideTag = Tag<float>;
+using NarrowTag = hn::CappedTag<float, kGroup>;
+inline constexpr int kNarrowLanes = int(hn::MaxLanes(NarrowTag()));
 
-DELRAY_INLINE Vector load(const float* from) { return hn::LoadU(GroupTag(), from); }
-DELRAY_INLINE void store(Vector value, float* to) { hn::StoreU(value, GroupTag(), to); }
-DELRAY_INLINE Vector splat(float value) { return hn::Set(GroupTag(), value); }
+template <class D>
+using Group = std::array<hn::Vec<D>, kGroup>;
+
+template <class Vector>
+DELRAY_INLINE void store(Vector value, float* to) {
+  hn::StoreU(value, hn::DFromV<Vector>(), to);
+}
 
 // Calls body(0), body(1), ... with no loop, so that a group indexed by them stays in registers.
 template <int kCount, class Body>
@@ -26,39 +29,48 @@ DELRAY_INLINE void unrolled(Body body) {
   (std::make_integer_sequence<int, kCount>());
 }
 
-// Transposes each square of kVectorSize vectors.
-template <class D = GroupTag>
-DELRAY_INLINE void transpose(std::array<hn::Vec<D>, kGroup>& v) {
-  [[maybe_unused]] const D d;
-  if constexpr (hn::MaxLanes(D()) >= 4) {
-    // Interleaving works within blocks of four lanes.
-    unrolled<kGroup / 4>([&](int square) {
-      const int i = 4 * square;
-      const auto a = InterleaveLower(d, v[i], v[i + 2]);
-      const auto b = InterleaveUpper(d, v[i], v[i + 2]);
-      const auto c = InterleaveLower(d, v[i + 1], v[i + 3]);
-      const auto e = InterleaveUpper(d, v[i + 1], v[i + 3]);
-      v[i] = InterleaveLower(d, a, c);
-      v[i + 1] = InterleaveUpper(d, a, c);
-      v[i + 2] = InterleaveLower(d, b, e);
-      v[i + 3] = InterleaveUpper(d, b, e);
-    });
-  }
-  if constexpr (hn::MaxLanes(D()) == 8) {
+// Transposes each square of four vectors and four lanes.
+template <class D>
+DELRAY_INLINE void transpose_blocks(D d, Group<D>& v) {
+  unrolled<kGroup / 4>([&](int square) {
+    const int i = 4 * square;
+    const auto a = InterleaveLower(d, v[i], v[i + 2]);
+    const auto b = InterleaveUpper(d, v[i], v[i + 2]);
+    const auto c = InterleaveLower(d, v[i + 1], v[i + 3]);
+    const auto e = InterleaveUpper(d, v[i + 1], v[i + 3]);
+    v[i] = InterleaveLower(d, a, c);
+    v[i + 1] = InterleaveUpper(d, a, c);
+    v[i + 2] = InterleaveLower(d, b, e);
+    v[i + 3] = InterleaveUpper(d, b, e);
+  });
+}
+
+// After transpose_blocks: lane i of the old vector j goes to row(i)[j].
+template <class D, class Row>
+DELRAY_INLINE void store_blocks([[maybe_unused]] D d, const Group<D>& v, Row row) {
+  constexpr int kSize = int(hn::MaxLanes(D()));
+  if constexpr (kSize == 16) {
+    const hn::Half<D> half;
+    Group<hn::Half<D>> part;
+    unrolled<kGroup>([&](int j) { part[j] = LowerHalf(half, v[j]); });
+    store_blocks(half, part, row);
+    unrolled<kGroup>([&](int j) { part[j] = UpperHalf(half, v[j]); });
+    store_blocks(half, part, [&](int lane) { return row(lane + 8); });
+  } else if constexpr (kSize == 8) {
     unrolled<4>([&](int i) {
-      const auto low = ConcatLowerLower(d, v[i + 4], v[i]);
-      v[i + 4] = ConcatUpperUpper(d, v[i + 4], v[i]);
-      v[i] = low;
+      store(ConcatLowerLower(d, v[i + 4], v[i]), row(i));
+      store(ConcatUpperUpper(d, v[i + 4], v[i]), row(i + 4));
     });
+  } else {
+    unrolled<kGroup>([&](int j) { store(v[j], row(j % kSize) + j / kSize * kSize); });
   }
 }
 
 // Lane i of vector j goes to row(i)[j].
-template <class Row>
-DELRAY_INLINE void store_transposed(Group& group, Row row) {
-  transpose(group);
-  unrolled<kGroup>(
-      [&](int j) { store(group[j], row(j % kVectorSize) + j / kVectorSize * kVectorSize); });
+template <class D, class Row>
+DELRAY_INLINE void store_transposed(D d, Group<D>& group, Row row) {
+  if constexpr (hn::MaxLanes(D()) >= 4) transpose_blocks(d, group);
+  store_blocks(d, group, row);
 }
 
 }  // namespace delray::DELRAY_ISA

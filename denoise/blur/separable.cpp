@@ -23,7 +23,7 @@ AxisPlan plan_axis(const AxisFilter& filter, int inputs, int outputs, Edges edge
   plan.filter = &filter;
   plan.groups = (outputs + kGroup - 1) / kGroup;
   plan.source.resize(
-      std::max(plan.positions({0, plan.groups}).end, filter.before + inputs + kGroup));
+      std::max(plan.positions({0, plan.groups}).end, filter.before + inputs + kLineFloats));
   for (int i = 0; i < int(plan.source.size()); ++i) {
     plan.source[i] = resolve_edge(i - filter.before, inputs, edges);
   }
@@ -39,8 +39,13 @@ AxisPlan plan_axis(const AxisFilter& filter, int inputs, int outputs, Edges edge
 // Strips keep a group of rows in the core's own cache. Each also filters a window of columns past
 // its sides, so it should be several windows wide; with wrapped edges that could be the whole row.
 int strip_count(const SeparableJob& job, Edges edges) {
-  constexpr int kStripFloats = 3072;
-  const int width = std::max(kStripFloats / job.from.channels, 5 * job.horizontal.filter->span);
+  // A convolution streams best through whole rows, as long as its window of them stays in cache.
+  constexpr int kStripFloats = 4096, kWindowFloats = 384 << 10;
+  const AxisFilter& across = *job.horizontal.filter;
+  const int window_rows = job.vertical.filter->span + 2 * kGroup;
+  const int floats =
+      std::max(kStripFloats, across.is_convolution() ? kWindowFloats / window_rows : 0);
+  const int width = std::max(floats / job.from.channels, 5 * across.span);
   if (edges == Edges::wrap) return 1;
   return std::min((job.from.width + width - 1) / width, job.horizontal.groups);
 }
@@ -81,15 +86,17 @@ IndexRange AxisPlan::inputs(IndexRange outputs) const {
   const IndexRange read = positions(outputs);
   const auto ends = std::minmax_element(source.begin() + read.begin, source.begin() + read.end);
   // Reaching back keeps a whole vector inside the row.
-  return {std::max(0, std::min(*ends.first, *ends.second + 1 - kGroup)), *ends.second + 1};
+  return {std::max(0, std::min(*ends.first, *ends.second + 1 - kLineFloats)), *ends.second + 1};
 }
 
 void filter_separably(const Pixels<const float>& from, const Pixels<float>& to,
                       const AxisFilter& horizontal, const AxisFilter& vertical, Edges edges) {
   SeparableJob job = {from, to, plan_axis(horizontal, from.width, to.width, edges),
                       plan_axis(vertical, from.height, to.height, edges)};
+  constexpr int64_t kMostCachedFloats = 4 << 20;
+  job.past_cache = int64_t(to.row_size()) * to.height * to.planes > kMostCachedFloats;
   std::optional<PixelBuffer> padded;
-  if (from.row_size() < kGroup) {
+  if (from.row_size() < kLineFloats) {
     copy_pixels(from, padded.emplace(from).pixels());
     job.from = padded->pixels();
   }

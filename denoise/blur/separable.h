@@ -30,6 +30,7 @@ struct AxisFilter {
   int box_width = 0;
   bool twice = false;
 
+  bool is_convolution() const { return box_width == 0 && down == up; }
   int start(int output) const { return output * down / up; }
 };
 

@@ -7,6 +7,9 @@
 
 namespace delray {
 
+// A cache line, which is also the widest vector.
+inline constexpr int kLineFloats = 16;
+
 // From `begin` up to but not including `end`.
 struct IndexRange {
   int begin = 0, end = 0;
@@ -27,10 +30,11 @@ struct AxisPlan {
 };
 
 struct SeparableJob {
-  Pixels<const float> from;  // kGroup floats can be read from the start of each row
+  Pixels<const float> from;  // kLineFloats can be read from the start of each row
   Pixels<float> to;
   AxisPlan horizontal, vertical;
-  int widest_tile = 0;  // in input pixels
+  bool past_cache = false;  // the output is too large to be worth caching
+  int widest_tile = 0;      // in input pixels
 };
 
 // Makes a rectangle of one plane's groups. `scratch` is kept from call to call within a job.

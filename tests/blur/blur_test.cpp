@@ -136,7 +136,7 @@ TEST_CASE("blurs match direct convolution over twelve orders of magnitude", "[bl
 }
 
 TEST_CASE("wide images show no seams between strips", "[blur]") {
-  const Image image = noise_image(3301, 3, 3, 7);
+  const Image image = noise_image(7001, 2, 3, 7);
   for (const char* edges : kEdgeNames) {
     for (const char* kind : {"box", "stack", "gaussian"}) {
       for (const int size : {2, 30}) {
@@ -148,6 +148,17 @@ TEST_CASE("wide images show no seams between strips", "[blur]") {
         CHECK(largest_difference(result, blurred_interleaved(image, spec)) == 0);
       }
     }
+  }
+}
+
+TEST_CASE("an image that is written past the cache comes out the same", "[blur]") {
+  const Image image = noise_image(1201, 1200, 3, 8);
+  const Image top = part_of(image, {0, 0, 1201, 22});
+  const Window compared = {0, 0, 1201, 20};
+  for (const InstructionSet set : available_instruction_sets()) {
+    use_instruction_set(set);
+    CHECK(largest_difference(part_of(blurred_interleaved(image, "stack:2"), compared),
+                             part_of(blurred(top, "stack:2"), compared)) == 0);
   }
 }
 
