@@ -119,9 +119,10 @@ class Scorer {
       const bool inside = x >= left && x < width_ - left && y >= top && y < height_ - top;
       return inside ? errors[size_t(y) * width_ + x] : kLeftOut;
     });
-    result.scores.push_back({"ssim", 1 - mean_of(errors),
-                             "of the same values; Gaussian window, sigma 1.5; K = 0.01, 0.03", true,
-                             std::move(map)});
+    result.scores.push_back(
+        {"ssim", 1 - mean_of(errors),
+         "of sRGB values clipped to 1; Gaussian window, sigma 1.5; K = 0.01, 0.03", true,
+         std::move(map)});
   }
 
   void flip() {

@@ -76,7 +76,9 @@ Comparison compare_files(const std::filesystem::path& test, const std::filesyste
 }
 
 void write_maps(const std::filesystem::path& folder, const Comparison& comparison) {
-  std::filesystem::create_directories(folder);
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error("cannot make the folder {}: {}", folder.string(), error.message());
   for (const Score& score : comparison.scores) {
     if (!score.map.empty()) write_png(folder / (score.name + ".png"), colored_map(score));
   }

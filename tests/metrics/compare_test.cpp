@@ -121,6 +121,7 @@ TEST_CASE("delray compare", "[metrics]") {
   SECTION("sets the exit status") {
     CHECK(run({"--threshold", "mse=1", "--threshold", "ssim=0.5"}).status == 0);
     CHECK(run({"--threshold", "mse=0.9"}).status == 1);
+    CHECK(run({"--metrics", "PSNR", "--threshold", "mse_corrected=0.8"}).status == 0);
     CHECK(run({"--threshold", "ssim=1.1"}).status == 1);
     CHECK(run({"--threshold", "msee=1"}).status == 2);
     CHECK(run({"--threshold", "mse=low"}).status == 2);

@@ -1,7 +1,7 @@
 """Time delray's blurs beside OpenCV's, and `delray blur` beside oiiotool.
 
-    cmake --build build --target delray time_blur
-    python tools/bench/blurs.py        # needs numpy; opencv-python and oiiotool are the peers
+cmake --build build --target delray time_blur
+python tools/bench/blurs.py        # needs numpy; opencv-python and oiiotool are the peers
 """
 
 import argparse
@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -20,16 +20,31 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
 KINDS = ("box", "stack", "gaussian")
+SIZES = ["1920x1080", "3840x2160"]
+RADII = [1, 5, 20, 100]
 
 
-def best_seconds(work: Callable[[], object], repeats: int) -> float:
-    """The best of `repeats` runs, or of those that start within a second."""
-    times: list[float] = []
-    while len(times) < repeats and sum(times) < 1:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def best_of_each(
+    jobs: Sequence[Callable[[], object]], repeats: int, budget: float = 1
+) -> list[float]:
+    """Each job's best seconds. They take turns, and one that has used up its budget drops out."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for _ in range(repeats):
+        for job, own in zip(jobs, times, strict=True):
+            if sum(own) < budget:
+                start = time.perf_counter()
+                job()
+                own.append(time.perf_counter() - start)
+    return [min(own) for own in times]
+
+
+def spec_of(kind: str, radius: int) -> str:
+    return f"{kind}:{radius / 3 if kind == 'gaussian' else radius}"
+
+
+def random_image(size: str) -> Array:
+    width, height = map(int, size.split("x"))
+    return np.random.default_rng(1).random((height, width, 3), dtype=np.float32)
 
 
 def opencv_blur(kind: str, radius: int, image: Array, result: Array, threads: int) -> None:
@@ -47,21 +62,21 @@ def opencv_blur(kind: str, radius: int, image: Array, result: Array, threads: in
 
 def compare_arrays(build: Path, size: str, radii: list[int], threads: int, repeats: int) -> None:
     width, height = size.split("x")
-    image = np.random.default_rng(1).random((int(height), int(width), 3), dtype=np.float32)
+    image = random_image(size)
     result = image.copy()
-    copy = best_seconds(partial(np.copyto, result, image), 4 * repeats)
+    [copy] = best_of_each([partial(np.copyto, result, image)], 4 * repeats)
     print(f"\n{size} float32 RGB, {threads} threads; a copy takes {1e3 * copy:.2f} ms\n")
     print("| Blur | Radius | delray ms | planar ms | OpenCV ms | Speed-up | Copies |")
     print("|---|---|---|---|---|---|---|")
     for kind in KINDS:
         for radius in radii:
-            spec = f"{kind}:{radius / 3 if kind == 'gaussian' else radius}"
+            spec = spec_of(kind, radius)
             command = [str(build / "time_blur"), str(threads), width, height, str(repeats), spec]
             ours, planar = map(float, subprocess.check_output(command).split())
             peer = "skipped | "
             if importlib.util.find_spec("cv2"):
                 work = partial(opencv_blur, kind, radius, image, result, threads)
-                theirs = best_seconds(work, repeats)
+                [theirs] = best_of_each([work], repeats)
                 peer = f"{1e3 * theirs:.2f} | {theirs / ours:.1f}x"
             print(
                 f"| {kind} | {radius} | {1e3 * ours:.2f} | {1e3 * planar:.2f} | {peer} "
@@ -89,7 +104,7 @@ def compare_commands(build: Path, threads: int) -> None:
                 + ["--threads", str(threads)],
                 [*oiiotool, source, "--blur:kernel=box", "5x5", "-o", theirs],
             )
-            a, b = (best_seconds(partial(subprocess.check_call, c), 3) for c in commands)
+            a, b = best_of_each([partial(subprocess.check_call, c) for c in commands], 3, 4)
             sizes = " | ".join(f"{os.path.getsize(name) / 1e6:.0f}" for name in (ours, theirs))
             print(f"| {extension} | {a:.2f} | {b:.2f} | {b / a:.1f}x | {sizes} |", flush=True)
 
@@ -97,10 +112,10 @@ def compare_commands(build: Path, threads: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
-    parser.add_argument("--sizes", nargs="*", default=["1920x1080", "3840x2160"])
-    parser.add_argument("--radii", nargs="+", type=int, default=[1, 5, 20, 100])
+    parser.add_argument("--sizes", nargs="*", default=SIZES)
+    parser.add_argument("--radii", nargs="+", type=int, default=RADII)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--repeats", type=int, default=8)
+    parser.add_argument("--repeats", type=int, default=12)
     parser.add_argument("--no-files", action="store_true", help="leave out the command's timing")
     arguments = parser.parse_args()
     for size in arguments.sizes:

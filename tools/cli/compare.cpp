@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 
@@ -70,6 +71,15 @@ int run(const Arguments& arguments) {
   thresholds.reserve(arguments.thresholds.size());
   for (const std::string& text : arguments.thresholds) thresholds.push_back(parse_threshold(text));
   CompareOptions options = arguments.options;
+  for (std::string& name : options.metrics) name = lower_case(name);
+  for (const std::string& metric : metric_names()) {
+    const auto limits = [&](const Threshold& own) {
+      return own.first == metric || own.first == metric + "_corrected" ||
+             own.first == metric + "_floor";
+    };
+    if (!options.metrics.empty() && std::ranges::any_of(thresholds, limits))
+      options.metrics.push_back(metric);
+  }
   options.maps = !arguments.maps.empty();
   const Comparison comparison =
       compare_files(arguments.test, arguments.reference, options, print_message);

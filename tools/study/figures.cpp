@@ -30,12 +30,12 @@ struct Axis {
   const char* label;
   double StudyPoint::*value;
   double StudyCurve::*slope;
-  int base;
+  bool doubles;  // its values are mostly powers of two
 };
 
-constexpr Axis kSpp = {"spp", "samples per pixel", &StudyPoint::spp, &StudyCurve::spp_slope, 2};
+constexpr Axis kSpp = {"spp", "samples per pixel", &StudyPoint::spp, &StudyCurve::spp_slope, true};
 constexpr Axis kSeconds = {"seconds", "seconds, with reconstruction", &StudyPoint::seconds,
-                           &StudyCurve::seconds_slope, 10};
+                           &StudyCurve::seconds_slope, false};
 
 struct Plot {
   std::string name, label, caption;
@@ -65,6 +65,36 @@ struct Extent {
   }
 };
 
+// The fewer decades an axis spans, the more ticks each of them gets.
+std::string log_scale(char axis, double low, double high, bool doubles) {
+  const double decades = std::log10(high / low);
+  const bool binary = doubles && decades > 0.6;
+  std::string script = fmt::format("set logscale {0} {1}\nset {0}range [{2:.6e}:{3:.6e}]", axis,
+                                   binary ? 2 : 10, low, high);
+  if (binary) return script;
+  const std::vector<double> labelled = decades > 2.5 ? std::vector{1.0}
+                                       : decades > 0.9
+                                           ? std::vector{1.0, 2.0, 5.0}
+                                           : std::vector{1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0};
+  std::vector<std::string> ticks;
+  for (int power = int(std::floor(std::log10(low))); power <= std::log10(high); ++power) {
+    for (const double digit : {1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0}) {
+      const double value = digit * std::pow(10.0, power);
+      if (value < low || value > high) continue;
+      if (std::ranges::count(labelled, digit) == 0) {
+        if (digit != 1.5) ticks.push_back(fmt::format("'' {:g} 1", value));
+      } else if (low > 1e-3 && decades <= 2.5) {
+        ticks.push_back(fmt::format("'{0:g}' {0:g}", value));
+      } else {
+        ticks.push_back(fmt::format("'{}10^{{{}{}}}' {:g}",
+                                    digit == 1 ? "" : fmt::format("{}×", digit),
+                                    power < 0 ? "−" : "", std::abs(power), value));
+      }
+    }
+  }
+  return script + fmt::format("\nset {}tics ({})", axis, fmt::join(ticks, ", "));
+}
+
 // Empty if no point can be shown.
 std::string script_of(const Plot& plot, const StudyResult& result) {
   const auto can_show = [&](double y) { return std::isfinite(y) && (y > 0 || !plot.logarithmic); };
@@ -88,7 +118,9 @@ std::string script_of(const Plot& plot, const StudyResult& result) {
     data += fmt::format("$method{} << END\n{}END\n", i, rows);
     std::string title = curve.method;
     const double slope = curve.*plot.axis.slope;
-    if (plot.is_error && !std::isnan(slope)) title += fmt::format("  ({:.2f})", slope);
+    if (plot.is_error && !std::isnan(slope)) {
+      title += fmt::format(" ({}{:.2f})", slope < 0 ? "−" : "", std::abs(slope));
+    }
     longest_title = std::max(longest_title, title.size());
     const char* color = kColors[i % kColors.size()];
     bands.push_back(
@@ -105,50 +137,62 @@ std::string script_of(const Plot& plot, const StudyResult& result) {
     longest_title = std::max<size_t>(longest_title, 15);
   }
 
-  std::string scale = "set offsets 0, 0, graph 0.05, graph 0.05";
-  if (plot.logarithmic) {
-    const bool narrow = up.most < 20 * up.least;
-    scale =
-        fmt::format("set logscale y\nset yrange [{:.6e}:{:.6e}]\n{}", up.least / 1.3, up.most * 1.3,
-                    narrow ? "set ytics 2 logscale\nset format y '%.2g'"
-                           : "set mytics 10\nset format y '10^{%T}'");
-  }
-  const bool few_decades = across.most < 20 * across.least;
-  const size_t legend_columns = std::clamp<size_t>(72 / (longest_title + 7), 1, 4);
+  const std::string y_scale = plot.logarithmic
+                                  ? log_scale('y', up.least / 1.3, up.most * 1.3, false)
+                                  : "set autoscale yfix\nset offsets 0, 0, graph 0.05, graph 0.05";
+  const size_t legend_columns = std::clamp<size_t>(76 / (longest_title + 7), 1, 4);
   const size_t legend_rows = (lines.size() + legend_columns - 1) / legend_columns;
-  const double height = 3.3 + 0.17 * double(legend_rows);
-  return fmt::format(R"(# Columns: {axis}, then the mean, least and most over the seeds.
+  // In inches. Fixed margins give every figure the same frame, whatever its legend.
+  constexpr double kFrame = 2.7, kAbove = 0.1, kAxis = 0.58, kLegendRow = 0.2;
+  const double legend = kLegendRow * double(legend_rows) + 0.05;
+  const double height = kAbove + kFrame + kAxis + legend;
+  return fmt::format(
+      R"(# Columns: {axis}, then the mean, least and most over the seeds.
 {data}
 set encoding utf8
-set xlabel '{axis_label}' offset 0, 0.9
-set ylabel '{label}'
-set logscale x {base}
-set xrange [{left:.6e}:{right:.6e}]
-{scale}
+set minussign
+set lmargin at screen 0.14
+set rmargin at screen 0.97
+set tmargin at screen {top:.3f}
+set bmargin at screen {bottom:.3f}
+set key at screen 0.53, {key:.3f} center top vertical maxrows {legend_rows} Left reverse samplen 2 spacing 1.15
 set grid lc rgb '#dddddd' lt 1 lw 0.5
 set border 3
 set tics nomirror out scale 0.6, 0.3
 set xtics offset 0, 0.3
-set key below vertical maxrows {legend_rows} Left reverse samplen 2 spacing 1.15
-set style fill transparent solid 0.18 noborder
+set ytics offset 0.5, 0
+set xlabel '{axis_label}' offset 0, 0.6
+set ylabel '{label}' offset 1, 0
+{x_scale}
+{y_scale}
+set style fill transparent solid 0.15 noborder
 
 set terminal svg size 540, {pixels:.0f} dynamic font 'Helvetica,13' background 'white'
 set output '{name}.svg'
 plot {bands}, \
      {lines}
-set terminal pdfcairo size 5, {height:.2f} font 'Helvetica,12'
+set terminal pdfcairo size 5, {height:.2f} font 'Helvetica,14'
 set output '{name}.pdf'
 replot
 )",
-                     fmt::arg("axis", plot.axis.name), fmt::arg("data", data),
-                     fmt::arg("axis_label", plot.axis.label), fmt::arg("label", plot.label),
-                     fmt::arg("base", few_decades ? 2 : plot.axis.base),
-                     fmt::arg("left", across.least / 1.2), fmt::arg("right", across.most * 1.2),
-                     fmt::arg("scale", scale), fmt::arg("legend_rows", legend_rows),
-                     fmt::arg("pixels", 108 * height), fmt::arg("height", height),
-                     fmt::arg("name", plot.name),
-                     fmt::arg("bands", fmt::join(bands, ", \\\n     ")),
-                     fmt::arg("lines", fmt::join(lines, ", \\\n     ")));
+      fmt::arg("axis", plot.axis.name), fmt::arg("data", data),
+      fmt::arg("top", 1 - kAbove / height), fmt::arg("bottom", (kAxis + legend) / height),
+      fmt::arg("key", legend / height), fmt::arg("axis_label", plot.axis.label),
+      fmt::arg("label", plot.label),
+      fmt::arg("x_scale", log_scale('x', across.least / 1.2, across.most * 1.2, plot.axis.doubles)),
+      fmt::arg("y_scale", y_scale), fmt::arg("legend_rows", legend_rows),
+      fmt::arg("pixels", 108 * height), fmt::arg("height", height), fmt::arg("name", plot.name),
+      fmt::arg("bands", fmt::join(bands, ", \\\n     ")),
+      fmt::arg("lines", fmt::join(lines, ", \\\n     ")));
+}
+
+// A one-sided t-test at the 1% level, and a little stricter above ten seeds. Two seeds give no
+// standard error to test with.
+bool has_bias(const StudyPoint& point) {
+  constexpr std::array kStudentT = {6.96, 4.54, 3.75, 3.36, 3.14, 3.00, 2.90, 2.82};
+  if (point.seeds < 3) return false;
+  const double t = kStudentT[std::min(size_t(point.seeds - 3), kStudentT.size() - 1)];
+  return point.squared_bias > t * point.bias_standard_error;
 }
 
 std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyResult& result) {
@@ -165,15 +209,15 @@ std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyR
          score(result.error), true, true});
   }
   const auto bias = [](const StudyPoint& point) {
-    const double margin = std::fmax(point.bias_standard_error, 0), value = point.squared_bias;
-    return Spread{value > 2 * margin ? value : 0, value - margin, value + margin};
+    const double margin = point.bias_standard_error, value = point.squared_bias;
+    return Spread{has_bias(point) ? value : 0, value - margin, value + margin};
   };
   const auto variance = [](const StudyPoint& point) {
     return Spread{point.variance, point.variance, point.variance};
   };
   plots.push_back({"bias-spp", "relative squared bias",
                    "The part of the error that all seeds share, with its standard error. It is "
-                   "drawn only where it is more than twice that.",
+                   "drawn only where it is significant at the 1% level.",
                    kSpp, bias});
   plots.push_back({"variance-spp", "relative variance",
                    "The part of the error that differs between seeds.", kSpp, variance});

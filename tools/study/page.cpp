@@ -130,8 +130,7 @@ std::string viewer_data(const Layout& layout, const std::vector<Cell>& cells,
   if (shown.size() < cells.size() || side < 1) {
     html += fmt::format(
         "\n<p>To stay small, this page holds {} of the first seed's {} images{}. The study's "
-        "folder "
-        "has them all.</p>",
+        "folder has them all.</p>",
         shown.size(), cells.size(), side < 1 ? ", cut to their centre" : "");
   }
   return html;
@@ -141,7 +140,10 @@ std::string settings_of(const Layout& layout, const StudyResult& result) {
   const Window& window = layout.blank.window;
   std::string text = fmt::format("{}×{} pixels", window.width, window.height);
   if (layout.options.crop != Window{}) text += fmt::format(" at {},{}", window.x, window.y);
-  for (const std::string& change : layout.options.overrides) text += " · " + change;
+  for (const std::string& change : layout.options.overrides) {
+    if (layout.options.crop == Window{} && change.starts_with("camera.resolution=")) continue;
+    text += " · " + change;
+  }
   text += fmt::format(" · seeds: {} · reference: {}", layout.seeds.size(),
                       layout.reference_file().filename().string());
   if (result.noise_floor) text += fmt::format(", relMSE {:.2e}", *result.noise_floor);

@@ -130,8 +130,9 @@ std::string summary_table(const StudyResult& result) {
     if (name == "relmse") text += fmt::format("relMSE is the {}.\n", formula);
   }
   if (result.noise_floor) {
-    text += fmt::format("The reference's own is {:.3e}, which the corrected errors leave out.\n",
-                        *result.noise_floor);
+    text +=
+        fmt::format("The reference's own relMSE is {:.3e}; the corrected errors leave it out.\n",
+                    *result.noise_floor);
   }
   return text;
 }
