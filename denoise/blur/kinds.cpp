@@ -39,8 +39,8 @@ void by_radius(const Pixels<const float>& from, const Pixels<float>& to, double 
   filter_separably(from, to, filter(int(horizontal)), filter(int(vertical)), edges);
 }
 
-AxisFilter gaussian_filter(double sigma, double reach_in_sigmas) {
-  return centered(int(std::lround(reach_in_sigmas * sigma)), [&](int distance) {
+AxisFilter gaussian_filter(double sigma, int radius) {
+  return centered(radius, [&](int distance) {
     return distance == 0 ? 1 : std::exp(-0.5 * distance * distance / (sigma * sigma));
   });
 }
@@ -59,13 +59,15 @@ struct GaussianSteps {
 
   GaussianSteps(double sigma, int factor, int size) {
     if (factor == 1) {
-      down = gaussian_filter(sigma, 4);
+      // Weights beyond 4 sigma are under 0.04% of the peak.
+      down = gaussian_filter(sigma, int(4 * sigma));
       blur = up = gaussian_filter(0, 0);
       cells = blurred_cells = size;
       return;
     }
     // The two splines bring their own variance, and reach further.
-    blur = gaussian_filter(std::sqrt(sigma * sigma / (factor * factor) - 0.5), 3.6);
+    const double rest = std::sqrt(sigma * sigma / (factor * factor) - 0.5);
+    blur = gaussian_filter(rest, int(std::lround(3.6 * rest)));
     const int margin = blur.before + 1;
     blur.before = 0;
     blurred_cells = (size + factor - 1) / factor + 2;

@@ -37,7 +37,7 @@ Image blurred_interleaved(const Image& image, const std::string& spec) {
 }
 
 std::vector<double> kernel(const std::string& kind, double size, double reach_in_sigmas = 4) {
-  const int radius = int(kind == "gaussian" ? reach_in_sigmas * size + 0.5 : size);
+  const int radius = int(kind == "gaussian" ? reach_in_sigmas * size : size);
   std::vector<double> weights;
   for (int d = -radius; d <= radius; ++d) {
     weights.push_back(kind == "box" || radius == 0 ? 1
