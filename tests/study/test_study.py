@@ -20,7 +20,9 @@ def table(path):
 
 def errors(folder):
     rows = table(f"{folder}/results.csv")
-    return {(row["method"], int(row["spp"]), int(row["seed"])): float(row["relmse"]) for row in rows}
+    return {
+        (row["method"], int(row["spp"]), int(row["seed"])): float(row["relmse"]) for row in rows
+    }
 
 
 def color(path):
