@@ -142,6 +142,13 @@ def test_a_render_as_the_reference_shares_no_samples_with_the_study(scratch):
     assert before.items() < stamps(".").items()
 
 
+def test_a_blurred_reference_does_not_pass_for_one(scratch):
+    run("reference", *SMALL, "--spp", "16", "-o", "r.exr")
+    run("blur", "r.exr", "--blur", "box:1", "-o", "b.exr")
+    notes = run("study", *SMALL, *BRIEF, "--reference", "b.exr", "-o", "s").stderr
+    assert "blurred" in notes and "no standard error" in notes
+
+
 def test_stale_images_and_other_files_are_safe(scratch):
     run("study", *SMALL, *BRIEF, "-o", "s")
     changed = ["study", *SMALL, *BRIEF, "--set", "camera.fov=20"]

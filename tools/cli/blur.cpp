@@ -1,3 +1,5 @@
+#include "blur/blur.h"
+
 #include <memory>
 
 #include "commands.h"
@@ -22,9 +24,8 @@ Work declare_blur(CLI::App& app) {
       ->required();
   app.footer("SPEC is " + blur_help());
   return [arguments] {
-    std::vector<Blur> blurs;
-    for (const std::string& spec : arguments->specs) blurs.push_back(parse_blur(spec));
-    blur_file(arguments->input, blurs, {arguments->outputs.begin(), arguments->outputs.end()});
+    blur_file(arguments->input, arguments->specs,
+              {arguments->outputs.begin(), arguments->outputs.end()});
     return 0;
   };
 }

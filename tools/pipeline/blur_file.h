@@ -1,14 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
-
-#include "blur/blur.h"
 
 namespace delray {
 
 // Applies the blurs in turn. A frame EXR stays a frame, and a PNG keeps its bit depth.
-void blur_file(const std::filesystem::path& input, const std::vector<Blur>& blurs,
+void blur_file(const std::filesystem::path& input, const std::vector<std::string>& specs,
                const std::vector<std::filesystem::path>& outputs);
 
 }  // namespace delray
