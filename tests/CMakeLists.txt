@@ -10,11 +10,17 @@ target_compile_definitions(delray_tests PRIVATE DELRAY_PROGRAM="$<TARGET_FILE:de
 # The tests' own code gains little from more, and compiles twice as fast.
 target_compile_options(delray_tests PRIVATE -O1)
 
-# One CTest entry per folder; a test's tag is its folder's name.
+# These are linked elsewhere. Compiling them here keeps them up to date, and lets clang-tidy at them.
+file(GLOB linked_elsewhere CONFIGURE_DEPENDS ../tools/fuzz/*.cpp install/outside/*.cpp)
+add_library(delray_linked_elsewhere OBJECT ${linked_elsewhere})
+target_link_libraries(delray_linked_elsewhere PRIVATE delray_library)
+target_compile_options(delray_linked_elsewhere PRIVATE -O0)
+
+# One CTest entry per folder; a test's tag is its folder's name. The slowest test has its own.
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM tests REPLACE "/.*" "")
 list(REMOVE_DUPLICATES tests)
-foreach(folder ${tests})
+foreach(folder ${tests} published)
   add_test(NAME ${folder} COMMAND delray_tests "[${folder}]")
   set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()

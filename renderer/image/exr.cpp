@@ -106,7 +106,7 @@ Imf::FrameBuffer frame_buffer(const Window& window,
 }
 
 // OpenEXR would cut a long name short without a word.
-const std::string& checked_name(const fs::path& path, const std::string& name) {
+std::string checked_name(const fs::path& path, const std::string& name) {
   if (name.size() > Imf::Name::MAX_LENGTH) {
     throw Error("cannot write {}: the name \"{}\" is longer than the {} bytes that EXR allows",
                 path.string(), name, int(Imf::Name::MAX_LENGTH));

@@ -31,6 +31,7 @@ void quantize_row(const Image& image, int y, int sample_bytes, uint8_t* out) {
     const float* in = image.row(c, y);
     uint8_t* first = out + c * sample_bytes;
     for (int x = 0; x < width; ++x) {
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and lround is slow
       const auto level = unsigned(std::min(std::max(0.0f, in[x]), 1.0f) * largest + 0.5f);
       first[x * step] = uint8_t(level >> 8U);
       first[x * step + sample_bytes - 1] = uint8_t(level);

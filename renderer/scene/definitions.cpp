@@ -30,6 +30,7 @@ int Definitions::resolve(const Value& reference) {
   const auto found = by_name_.find(name);
   if (found == by_name_.end()) {
     std::vector<std::string_view> names;
+    names.reserve(by_name_.size());
     for (const auto& entry : by_name_) names.push_back(entry.first);
     reference.fail(fmt::format("no {} is named \"{}\"{}", noun_, name, suggestion(name, names)));
     return kNone;

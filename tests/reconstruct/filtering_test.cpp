@@ -182,7 +182,9 @@ TEST_CASE("Guided upsampling restores edges and single pixels; bilinear does not
   CHECK(difference(round_trip(true), fine.color) < 0.15);
   CHECK(difference(round_trip(false), fine.color) > 10);
 
-  for (int p = 0; p < 45 * 31; ++p) fine.color.at(0, p % 45, p / 45) = float(p % 45 + 2 * (p / 45));
+  for (int y = 0; y < 31; ++y) {
+    for (int x = 0; x < 45; ++x) fine.color.at(0, x, y) = float(x + 2 * y);
+  }
   const Grid ramp = round_trip(false);
   CHECK(ramp.at(0, 20, 11) == Approx(42));
   CHECK(ramp.at(0, 21, 12) == Approx(45));

@@ -27,7 +27,7 @@ std::vector<double> block_means(const Image& image) {
 
 }  // namespace
 
-TEST_CASE("The standard scenes match their published images", "[transport][published]") {
+TEST_CASE("The standard scenes match their published images", "[published]") {
   const std::filesystem::path folder =
       std::filesystem::path(DELRAY_SOURCE_DIR).parent_path() / "shared" / "scenes";
   if (!std::filesystem::exists(folder)) {

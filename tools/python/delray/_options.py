@@ -31,7 +31,7 @@ class SceneOptions(_CommonOptions, total=False):
     """The threads that each of the client's tasks uses."""
 
 
-class MergeOptions(_CommonOptions, total=False):
+class _FinishingOptions(TypedDict, total=False):
     output: FileName | Sequence[FileName] | None
     layers: Literal["all", "color"]
     reconstruct: str | None
@@ -40,7 +40,11 @@ class MergeOptions(_CommonOptions, total=False):
     blur: str | Sequence[str] | None
 
 
-class RenderOptions(SceneOptions, MergeOptions, total=False):
+class MergeOptions(_CommonOptions, _FinishingOptions):
+    pass
+
+
+class RenderOptions(SceneOptions, _FinishingOptions, total=False):
     spp: int | None
     samples: tuple[int, int] | range | str | None
     time: float | str | None
