@@ -39,17 +39,27 @@ std::string describe(const Json& json) {
   return canonical_json(json).substr(0, kLongestQuote);
 }
 
+// Messages quote the file's names, which must not cut them short or steer the terminal.
+std::string printable(std::string_view message) {
+  std::string result;
+  for (const char c : message) {
+    const auto code = static_cast<unsigned char>(c);
+    result += code < ' ' || code == 0x7F ? fmt::format("\\u{:04x}", code) : std::string(1, c);
+  }
+  return result;
+}
+
 bool is_comment(std::string_view key) { return key == "comment" || key.starts_with('_'); }
 
 }  // namespace
 
-void Report::problem(std::string message, bool from_override) {
+void Report::problem(const std::string& message, bool from_override) {
   only_overrides_ &= from_override;
-  if (said_.insert(message).second) problems_.push_back(std::move(message));
+  if (said_.insert(message).second) problems_.push_back(printable(message));
 }
 
 void Report::note(const std::string& message) {
-  if (notify_ && !unused_part && said_.insert(message).second) notify_(message);
+  if (notify_ && !unused_part && said_.insert(message).second) notify_(printable(message));
 }
 
 void Report::throw_problems() const {

@@ -22,7 +22,7 @@ class Report {
  public:
   explicit Report(Notify notify) : notify_(std::move(notify)) {}
 
-  void problem(std::string message, bool from_override = false);
+  void problem(const std::string& message, bool from_override = false);
   // Passed on once, however often it is made.
   void note(const std::string& message);
   bool clean() const { return problems_.empty(); }

@@ -104,8 +104,10 @@ class Builder {
   std::string key_;
 };
 
-std::string quote(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+using OnInvalid = nlohmann::json::error_handler_t;
+
+std::string quote(std::string_view text, OnInvalid on_invalid = OnInvalid::replace) {
+  return nlohmann::json(text).dump(-1, ' ', false, on_invalid);
 }
 
 // A negative depth asks for the canonical form.
@@ -177,6 +179,16 @@ Json parse_json(std::string_view text, const std::string& source) {
                             nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);
   return builder.take();
+}
+
+std::string as_utf8(std::string_view text) {
+  if (quote(text) == quote(text, OnInvalid::ignore)) return std::string(text);
+  std::string result;
+  for (const unsigned char c : text) {
+    if (c >= 0x80) result += char(0xC0U | c >> 6U);
+    result += char(c & (c >= 0x80 ? 0xBFU : 0xFFU));
+  }
+  return result;
 }
 
 std::string format_json(const Json& json) {

@@ -43,6 +43,9 @@ struct Json {
 // Takes comments and a byte-order mark. `source` names the text in errors.
 Json parse_json(std::string_view text, const std::string& source);
 
+// JSON holds only UTF-8. Any other text is read as Latin-1, so that different names stay different.
+std::string as_utf8(std::string_view text);
+
 // Indented, for people to edit.
 std::string format_json(const Json& json);
 

@@ -14,13 +14,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kBlanks = " \t\r\n\xEF\xBB\xBF";  // with a byte-order mark's bytes
+
 Json read_description(const fs::path& path) {
   std::error_code error;
   if (fs::is_regular_file(path, error) && fs::file_size(path) > limits::kSceneFileBytes) {
     throw Error("{}: over the limit of {} MB for a scene file", path.string(),
                 limits::kSceneFileBytes >> 20);
   }
-  Json root = parse_json(read_file(path), path.string());
+  const std::string text = read_file(path);
+  if (extension_of(path) != ".json" &&
+      text.find_first_of("{/") != text.find_first_not_of(kBlanks)) {
+    throw Error("{} is neither a JSON scene nor an OBJ model; export other models as OBJ",
+                path.string());
+  }
+  Json root = parse_json(text, path.string());
   if (root.kind != Json::Kind::object) {
     throw Error("{}:{}: expected a scene, which is an object in braces", path.string(), root.line);
   }

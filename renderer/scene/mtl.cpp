@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/files.h"
+#include "image/text.h"
+#include "scene/json.h"
 #include "scene/limits.h"
 #include "scene/paths.h"
 #include "scene/wavefront.h"
@@ -35,7 +37,7 @@ std::string unquoted(std::string_view name) {
 int take_numbers(std::string_view& text, Vec3d& numbers) {
   for (int count = 0; count < 3; ++count) {
     std::string_view rest = text;
-    const auto number = parse_number(take_word(rest));
+    const auto number = parse_finite(take_word(rest));
     if (!number) return count;
     numbers[count] = std::clamp(*number, -limits::kMagnitude, limits::kMagnitude);
     text = rest;
@@ -89,7 +91,8 @@ Vec3d parse_value(const Statements& statements) {
   Vec3d value{};
   const int count = take_numbers(rest, value);
   if (count == 0 || count == 2 || (count == 1 && !rest.empty())) {
-    statements.fail(fmt::format("{} needs one number or three", statements.keyword()));
+    statements.fail(fmt::format("{} needs one number or three, with decimal points, not {:.80}",
+                                statements.keyword(), as_utf8(statements.rest())));
   }
   return count == 1 ? Vec3d::all(value.x) : value;
 }
@@ -106,7 +109,7 @@ void read_library(const fs::path& path, const fs::path& model, MtlMaterials& mat
     }
     if (keyword == "newmtl") {
       // The first definition of a name holds.
-      const auto [entry, is_new] = materials.try_emplace(std::string(statements.rest()));
+      const auto [entry, is_new] = materials.try_emplace(as_utf8(statements.rest()));
       material = is_new ? &entry->second : nullptr;
     }
     if (material == nullptr || statements.rest().empty()) continue;

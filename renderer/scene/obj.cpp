@@ -10,6 +10,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "scene/json.h"
 #include "scene/limits.h"
 #include "scene/mesh.h"
 #include "scene/transform.h"
@@ -53,16 +54,11 @@ struct Census {
   }
 };
 
-template <class T>
-void make_room(std::vector<T>& values, size_t count) {
-  values.reserve(count);
-}
-
 // Numbers the distinct corners. Those of one position are chained, newest first.
 class CornerTable {
  public:
   explicit CornerTable(size_t positions) : newest_(positions, kNone) {
-    make_room(entries_, positions);
+    entries_.reserve(positions);
   }
 
   int32_t number(Corner corner) {
@@ -93,11 +89,11 @@ class ObjReader : std::streambuf {
   ObjReader(std::string_view text, const std::string& source)
       : statements_(text, source), source_(source) {
     const Census census(text);
-    make_room(positions_, census.positions);
-    make_room(uvs_, census.uvs);
-    make_room(normals_, census.normals);
-    make_room(faces_, census.faces);
-    make_room(corners_, census.corners);
+    positions_.reserve(census.positions);
+    uvs_.reserve(census.uvs);
+    normals_.reserve(census.normals);
+    faces_.reserve(census.faces);
+    corners_.reserve(census.corners);
   }
 
   Mesh read() {
@@ -160,7 +156,7 @@ class ObjReader : std::streambuf {
     std::string_view rest = statements_.rest();
     if (keyword == "v") {
       for (int axis = 0; axis < 3; ++axis) {
-        if (!parse_number(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
+        if (!parse_finite(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
       }
       take_word(rest);  // a fourth number alone is a weight
       if (!rest.empty()) note("its vertex colours are not supported, and are left out");
@@ -194,7 +190,7 @@ class ObjReader : std::streambuf {
 
   void read_setting(std::string_view keyword, std::string_view rest) {
     if (keyword == "usemtl") {
-      material_name_ = rest;
+      material_name_ = as_utf8(rest);
       material_ = kNone;
     } else if (keyword == "mtllib" && !rest.empty()) {
       mesh_.material_libraries.emplace_back(rest);
@@ -265,7 +261,7 @@ class ObjReader : std::streambuf {
     const size_t given = normals_.size();
     CornerTable table(positions_.size());
     std::vector<Vec3d> sums;
-    make_room(sums, positions_.size());
+    sums.reserve(positions_.size());
     for_each_face([&](const Face& face, std::span<Corner> corners) {
       const bool complete = std::ranges::all_of(corners, [&](Corner corner) {
         if (corner.normal == kNone) return false;
@@ -287,7 +283,7 @@ class ObjReader : std::streambuf {
         corner.normal = int32_t(given + number);
       }
     });
-    make_room(normals_, given + sums.size());
+    normals_.reserve(given + sums.size());
     for (const Vec3d& sum : sums) normals_.push_back(Vec3f::from(unit_or_zero(sum)));
   }
 
@@ -296,8 +292,8 @@ class ObjReader : std::streambuf {
     std::vector<Vec3d> outline;
     std::vector<int32_t> vertices;
     std::vector<std::array<int, 3>> parts;
-    make_room(mesh_.vertices, positions_.size());
-    make_room(mesh_.triangles, corners_.size() - 2 * faces_.size());
+    mesh_.vertices.reserve(positions_.size());
+    mesh_.triangles.reserve(corners_.size() - 2 * faces_.size());
     for_each_face([&](const Face& face, std::span<const Corner> corners) {
       outline.clear();
       vertices.clear();

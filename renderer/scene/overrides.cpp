@@ -1,10 +1,10 @@
 #include "scene/overrides.h"
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "core/error.h"
+#include "image/text.h"
 #include "scene/fields.h"
 
 namespace delray {
@@ -39,15 +39,13 @@ std::vector<std::string> split_path(std::string_view path) {
 // Takes one step, or several where a name has dots in it, as in "Material.001".
 Json& find_item(Json& list, std::span<const std::string>& steps, const std::string& path) {
   const std::string& step = steps.front();
-  size_t index = 0;
-  const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), index);
-  if (error == std::errc() && end == step.data() + step.size()) {
-    if (index >= list.items.size()) {
+  if (const auto index = parse_number<size_t>(step)) {
+    if (*index >= list.items.size()) {
       throw UsageError("--set {}: there is no item {} in a list of {}, which starts at 0", path,
-                       index, list.items.size());
+                       *index, list.items.size());
     }
     steps = steps.subspan(1);
-    return list.items[index];
+    return list.items[*index];
   }
   std::vector<std::string_view> names;
   for (const Json& item : list.items) {

@@ -1,21 +1,23 @@
 #include "scene/paths.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "image/text.h"
+#include "scene/json.h"
 
 namespace delray {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The one entry of `folder` that differs from `name` in letter case at most.
+// The one entry of `folder` that differs from `name` in letter case and encoding at most.
 std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
   std::error_code error;
   if (fs::exists(folder / name, error)) return folder / name;
   std::optional<fs::path> found;
-  const std::string wanted = lower_case(name.string());
+  const std::string wanted = lower_case(as_utf8(name.string()));
   for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
-    if (lower_case(entry.path().filename().string()) != wanted) continue;
+    if (lower_case(as_utf8(entry.path().filename().string())) != wanted) continue;
     if (found) return {};
     found = folder / entry.path().filename();
   }
@@ -54,11 +56,6 @@ std::string name_from(const fs::path& folder, const fs::path& path) {
 
 bool is_mesh_file(const fs::path& path) {
   return extension_of(path) == ".obj" || extension_of(path) == ".wo3";
-}
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
 }
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }

@@ -1,10 +1,10 @@
 #include "scene/wavefront.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/error.h"
+#include "image/text.h"
 
 namespace delray {
 namespace {
@@ -89,12 +89,9 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-std::optional<double> parse_number(std::string_view word) {
-  double value = 0;
-  const char* last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data() + word.starts_with('+'), last, value);
-  if (error != std::errc() || end != last || !std::isfinite(value)) return {};
-  return value;
+std::optional<double> parse_finite(std::string_view word) {
+  const auto value = parse_number<double>(word.substr(word.starts_with('+')));
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 }  // namespace delray

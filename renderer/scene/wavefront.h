@@ -34,6 +34,6 @@ class Statements {
 std::string_view take_word(std::string_view& text);
 
 // A finite decimal number. tinyobjloader would take anything else for 0.
-std::optional<double> parse_number(std::string_view word);
+std::optional<double> parse_finite(std::string_view word);
 
 }  // namespace delray

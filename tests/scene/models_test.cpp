@@ -302,6 +302,26 @@ TEST_CASE("A model is framed and lit and delray init writes the same scene", "[s
   CHECK(read_file(folder / "m.json") == "edited");
 }
 
+TEST_CASE("Names in a Windows code page survive delray init", "[scene]") {
+  SceneFolder folder;
+  folder.write_picture("ch\xC3\xAAne.png", 1, 1, {1});
+  folder.write("m.mtl", "newmtl \xE9\nmap_Kd ch\xEAne.png\nnewmtl \xE8\nKe 2\n");
+  folder.write("m.obj",
+               "mtllib m.mtl\n" + kCorners + "usemtl \xE9\nf 1 2 3\nusemtl \xE8\nf 1 2 3\n");
+  REQUIRE(folder.delray({"init", "m.obj"}).status == 0);
+  const Scene scene = folder.load_file(folder / "m.json");
+  CHECK(folder.notes.empty());
+  CHECK(scene.textures.at(material_of(scene, 0).albedo).kind == TextureKind::bitmap);
+  CHECK(near(emission_of(scene, scene.triangles.at(1).surface), {2, 2, 2}));
+}
+
+TEST_CASE("A model of another format is refused as such", "[scene]") {
+  SceneFolder folder;
+  CHECK_THROWS_WITH(folder.load_file(folder.write("scan.ply", "ply\nformat ascii 1.0\n")),
+                    ContainsSubstring("export other models as OBJ"));
+  CHECK_NOTHROW(folder.load_file(folder.write("scene.txt", "\xEF\xBB\xBF\n// empty\n{}")));
+}
+
 TEST_CASE("A model is seen from the side that it faces", "[scene]") {
   SceneFolder folder;
   folder.write("m.mtl", "newmtl lamp\nKe 1\n");

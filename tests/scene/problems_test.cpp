@@ -69,6 +69,8 @@ TEST_CASE("Each mistake is reported with its place", "[scene]") {
       {R"({"bsdfs": [{"name": "a", "type": "transparency", "base": "b"}, {"name": "b", "type": "transparency", "base": "a"}]})",
        "bsdfs[1].base: reference cycle"},
       {R"({"camera": {"resolution": [65536, 65536]}})", "over the limit"},
+      {R"({"camera": {"tonemap": "gamma", "\u001b[2J\u0000": 1}})",
+       R"(camera.\u001b[2J\u0000: unknown key)"},
       {repeated("[", 100000), "nested deeper than the limit"},
       {R"({"primitives": [{"type": "cube", "transform": {"position": 1e15, "scale": 1e15}}]})",
        "from the camera"},
