@@ -167,6 +167,14 @@ def test_a_reference_refuses_bias_and_keeps_its_error_bars():
     assert channels("r.exr").keys() == {*"RGB", *(f"standard_error.{c}" for c in "RGB")}
 
 
+def test_error_bars_go_with_the_image_that_they_describe():
+    run("reference", *SMALL, "--spp", 8, "-o", "r.exr")
+    run("reconstruct", "r.exr", "--method", "l1", "-o", "l1.exr")
+    assert "standard_error.R" not in channels("l1.exr") and not header("l1.exr", "settings/relmse")
+    run("reconstruct", "l1.exr", "--method", "unbiased", "-o", "back.exr")
+    assert header("back.exr", "settings/relmse") == header("r.exr", "settings/relmse")
+
+
 def test_a_reference_shares_no_sample_with_a_render():
     commands = [["render"], ["render", "--reconstruct", "unbiased"], ["reference"]]
     images = []

@@ -14,12 +14,6 @@ namespace {
 using Numbers = std::vector<int64_t>;
 using Text = const std::string&;
 
-std::string_view without_margins(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 // The whole numbers in `text`, which must have the given form, such as "WxH".
 Numbers numbers_in(Text text, Text name, Text form, int64_t most) {
   const char separator = form.size() > 1 ? form[1] : ',';
@@ -27,7 +21,7 @@ Numbers numbers_in(Text text, Text name, Text form, int64_t most) {
   const std::vector<std::string_view> pieces = split(lower, separator);
   Numbers numbers;
   for (const std::string_view piece : pieces) {
-    numbers.push_back(parse_number<int64_t>(without_margins(piece)).value_or(-1));
+    numbers.push_back(parse_number<int64_t>(stripped(piece)).value_or(-1));
     if (numbers.back() < 0 || pieces.size() != split(form, separator).size()) {
       throw UsageError("--{} takes {} in whole numbers, not \"{}\"", name, form, text);
     }
@@ -44,18 +38,18 @@ Option numeric(Text name, Text form, Text help, int64_t most,
 }
 
 Option duration(Text name, Text help, std::optional<double> RenderOptions::*field) {
-  return {
-      name, "TIME", help, [=](RenderOptions& options, Text text) {
-        const std::map<std::string, double> units = {
-            {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
-        const size_t end = text.find_last_of("0123456789.") + 1;
-        const auto count = parse_number<double>(without_margins(text.substr(0, end)));
-        const auto unit = units.find(std::string(without_margins(lower_case(text.substr(end)))));
-        if (!count || unit == units.end() || !(*count > 0 && *count < 1e9)) {
-          throw UsageError("--{} takes a time such as 90s, 20m or 1.5h, not \"{}\"", name, text);
-        }
-        options.*field = *count * unit->second;
-      }};
+  return {name, "TIME", help, [=](RenderOptions& options, Text text) {
+            const std::map<std::string, double> units = {
+                {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+            const size_t end = text.find_last_of("0123456789.") + 1;
+            const auto count = parse_number<double>(stripped(text.substr(0, end)));
+            const auto unit = units.find(std::string(stripped(lower_case(text.substr(end)))));
+            if (!count || unit == units.end() || !(*count > 0 && *count < 1e9)) {
+              throw UsageError("--{} takes a time such as 90s, 20m or 1.5h, not \"{}\"", name,
+                               text);
+            }
+            options.*field = *count * unit->second;
+          }};
 }
 
 Option flag(Text name, Text help, bool RenderOptions::*field) {
@@ -142,7 +136,7 @@ std::vector<Option> finishing_options() {
 }
 
 void use_target_error(RenderOptions& options, Text text) {
-  options.target_error = parse_number<double>(without_margins(text));
+  options.target_error = parse_number<double>(stripped(text));
   if (!(options.target_error > 0 && options.target_error < 1e9)) {
     throw UsageError("--target-error takes a relMSE above 0, such as 1e-4, not \"{}\"", text);
   }

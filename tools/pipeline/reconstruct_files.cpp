@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "core/files.h"
-#include "core/stopwatch.h"
 #include "image/exr.h"
 #include "image/image_file.h"
 #include "image/text.h"
+#include "pipeline/finishing.h"
+#include "pipeline/outputs.h"
 
 namespace delray {
 namespace {
@@ -16,8 +17,9 @@ Image read_vectors(const std::string& path) {
   if (!is_exr(path)) return {};
   const ExrPart part = read_exr_parts(path).front();
   std::string suffixes;
-  for (const std::string& name : part.channels)
+  for (const std::string& name : part.channels) {
     suffixes += lower_case(name).substr(name.size() - 1);
+  }
   if (suffixes != "xyz") return {};
   Image image(part.window.width, part.window.height, 3);
   const std::vector<std::string>& names = part.channels;
@@ -73,17 +75,14 @@ Frame read_input(const ReconstructRequest& request) {
 void check_output(const ReconstructRequest& request, const std::string& output) {
   const bool whole = output_format(output) == OutputFormat::exr && request.layers == Layers::all;
   require_writable(output);
-  const auto is_output = [&](const std::string& input) {
-    std::error_code absent;
-    return std::filesystem::equivalent(input, output, absent);
-  };
   bool replaces_layers = false;
   for (const auto& [option, file] : request.buffers) {
     replaces_layers |= !file.empty();
-    if (is_output(file))
+    if (same_file(file, output)) {
       throw UsageError("{} is the input to {}: choose another name", output, option);
+    }
   }
-  if (is_output(request.frame) && (!whole || replaces_layers)) {
+  if (same_file(request.frame, output) && (!whole || replaces_layers)) {
     throw UsageError("{} is the input, and would lose its raw layers: choose another name", output);
   }
 }
@@ -114,15 +113,11 @@ Frame reconstruct_files(const ReconstructRequest& request, const Notify& notify)
   for (const std::string& output : request.outputs) check_output(request, output);
   Frame frame = read_input(request);
   const std::string usual = frame.dx.empty() && frame.dy.empty() ? "nlm" : default_reconstruction();
-  Reconstruction method = parse_reconstruction(request.method.empty() ? usual : request.method);
+  Finishing finishing;
+  Reconstruction& method = finishing.reconstruction;
+  method = parse_reconstruction(request.method.empty() ? usual : request.method);
   if (request.intermediates) change_setting(method, "intermediates", "on");
-
-  const Stopwatch watch;
-  reconstruct(frame, method, notify);
-  frame.seconds["reconstruct"] = watch.seconds();
-  // The blurred image is gone.
-  frame.settings.erase("blur");
-  frame.seconds.erase("post");
+  finish_frame(frame, finishing, notify);
   for (const std::string& output : request.outputs) write_output(output, frame, request.layers);
   return frame;
 }
