@@ -35,7 +35,7 @@ std::vector<Command> commands() {
 int run(int argc, char** argv) {
   CLI::App app("A gradient-domain path tracer with its denoiser built in", "delray");
   app.set_version_flag("--version", "delray " DELRAY_VERSION);
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   int threads = default_threads();
   std::map<const CLI::App*, Work> work;
   for (const Command& command : commands()) {
@@ -48,6 +48,10 @@ int run(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (app.get_subcommands().empty()) {
+    std::fputs(app.help().c_str(), stderr);
+    return 2;
   }
   int status = 0;
   with_threads(threads, [&] { status = work.at(app.get_subcommands().front())(); });
