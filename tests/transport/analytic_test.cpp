@@ -105,6 +105,29 @@ TEST_CASE("Absorption follows Beer's law, for shadow rays too", "[transport]") {
         Approx(std::exp(-1.4) * 0.8 / (4 * kPi) * 0.5 / kPi).epsilon(0.003));
 }
 
+TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixel", "[transport]") {
+  // The share of each filter that lies over half a pixel to one side.
+  const std::pair<const char*, double> filters[] = {
+      {"dirac", 0}, {"box", 0}, {"tent", 0.125}, {"gaussian", 0.1585}};
+  SceneFolder folder;
+  for (const auto& [filter, share] : filters) {
+    CAPTURE(filter);
+    // A lamp fills the picture's right half.
+    const World world(folder.load(fmt::format(
+        R"({{"camera": {{"resolution": 8, "fov": 90, "reconstruction_filter": "{}",
+                         "transform": {{"position": [0, 1, 0], "look_at": 0, "up": [0, 0, -1]}}}},
+             "primitives": [{{"type": "quad", "emission": 1,
+                              "transform": {{"position": [5, 0, 0], "scale": 10}}}}]}})",
+        filter)));
+    const Frame many = traced(world, {}, 1024), one = traced(world, {}, 1);
+    for (int y = 0; y < 8; ++y) {
+      CHECK(many.emission.at(0, 3, y) == Approx(share).margin(0.003));
+      CHECK(many.emission.at(0, 4, y) == Approx(1 - share).margin(0.003));
+      for (const int x : {3, 4}) CHECK(std::fmod(one.emission.at(0, x, y), 1.0f) == 0);
+    }
+  }
+}
+
 TEST_CASE("The two faces of a thin see-through sheet count once", "[transport]") {
   for (const auto& [thickness, share] : {std::pair{1e-4, 0.4}, {0.1, 0.16}}) {
     CAPTURE(thickness);
