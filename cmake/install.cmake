@@ -7,7 +7,11 @@ function(delray_install_scenes destination)
   install(FILES docs/scene.schema.json DESTINATION ${destination}/docs)
 endfunction()
 
+# Libraries outside the system's folders, such as Open Image Denoise, are still found afterwards.
+set_target_properties(delray PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
 if(SKBUILD)
+  set_target_properties(delray_python PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS delray_python LIBRARY DESTINATION delray)
   install(TARGETS delray RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
   delray_install_scenes(delray)
@@ -30,7 +34,7 @@ target_compile_definitions(delray_shared INTERFACE ${set_definitions} ${core_def
 set_target_properties(
   delray_shared PROPERTIES OUTPUT_NAME delray EXPORT_NAME delray VERSION ${PROJECT_VERSION}
                            SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-set_target_properties(delray delray_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(delray_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 # So that whoever has built the program can install.
 add_dependencies(delray delray_shared)
 
