@@ -71,6 +71,10 @@ DELRAY_INLINE Float3 difference3(const Grid& grid, Spot at, int axis) {
 
 DELRAY_INLINE Float total(const Float3& a) { return a.x + a.y + a.z; }
 
+DELRAY_INLINE Float3 not_negative(const Float3& a) {
+  return {max(a.x, 0.0f), max(a.y, 0.0f), max(a.z, 0.0f)};
+}
+
 // Calls body(spot) all over a grid of `shape`'s size.
 template <class Body>
 void for_each_spot(const Grid& shape, const Body& body) {
@@ -106,6 +110,11 @@ Grid make_grid(const Grid& shape, const Body& body) {
   Grid result(shape.width(), shape.height(), kChannels);
   for_each_spot(result, [&](Spot at) { store(result, at, body(at)); });
   return result;
+}
+
+// The mean of three channels.
+inline Grid grey(const Grid& image) {
+  return make_grid(image, [&](Spot at) { return mean(load3(image, at)); });
 }
 
 }  // namespace delray::DELRAY_ISA

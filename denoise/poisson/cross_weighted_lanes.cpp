@@ -5,9 +5,6 @@
 namespace delray::DELRAY_ISA {
 
 Grid solve_cross_weighted(const Buffers& data, const Buffers& guide) {
-  const auto grey = [](const Grid& image) {
-    return make_grid(image, [&](Spot at) { return mean(load3(image, at)); });
-  };
   const Grid spread = smooth(grey(guide.primal_variance), 2);
   const float least = 1e-5f / guide.spp;
   PoissonWeights weights;

@@ -1,1 +1,1 @@
-delray_module(reconstruct USES filtering)
+delray_module(reconstruct USES fusion)

@@ -122,6 +122,21 @@ std::vector<Method> make_methods() {
        {.gradients = true, .halves = true},
        {},
        nullptr},
+      {"fused",
+       "Poisson weighted by variance, fused with a denoised prior; the least error",
+       {.primal = true,
+        .primal_variance = true,
+        .gradients = true,
+        .gradient_variances = true,
+        .features = true,
+        .spp = true},
+       {choice("prior", "regression", "oidn", "the denoiser", DELRAY_FIELD(fusion.oidn)),
+        number("rounds", 0, 2, "rounds of denoising and fusing", DELRAY_FIELD(fusion.rounds)),
+        toggle("energy", "give each region its unbiased mean", DELRAY_FIELD(fusion.restore_energy)),
+        intermediates},
+       [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
+         return DELRAY_DISPATCH(reconstruct_fused)(buffers, settings.fusion, inspect);
+       }},
   };
 }
 
@@ -142,6 +157,6 @@ const Method& find_method(std::string_view name) {
                    fmt::join(names, ", "));
 }
 
-std::string default_reconstruction() { return "filtered"; }
+std::string default_reconstruction() { return "fused"; }
 
 }  // namespace delray

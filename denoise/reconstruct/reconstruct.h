@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "filtering/filtered.h"
+#include "fusion/fused.h"
 #include "image/frame.h"
 
 namespace delray {
@@ -18,6 +19,7 @@ struct Reconstruction {
 
   float alpha = 0.2f;
   FilterSettings filter;
+  FusionSettings fusion;
   bool intermediates = false;
 };
 

@@ -1,0 +1,65 @@
+#include "fusion/noise.h"
+#include "grid/smooth.h"
+
+namespace delray::DELRAY_ISA {
+namespace {
+
+// A sample variance is itself noisy, so those nearby have a say. One firefly sways their mean, but
+// hardly the mean of their roots.
+Grid pooled(const Grid& variances, float sigma, float own, float near, float typical) {
+  const Grid variance = grey(variances), means = smooth(variance, sigma);
+  const Grid roots =
+      smooth(make_grid(variance, [&](Spot at) { return sqrt(sqrt(load(variance, at))); }), sigma);
+  return make_grid(variance, [&](Spot at) {
+    return own * load(variance, at) + near * load(means, at) +
+           typical * square(square(load(roots, at)));
+  });
+}
+
+}  // namespace
+
+PoissonWeights measurement_weights(const Buffers& buffers, const NoiseTuning& tuning) {
+  const Grid level = smooth(grey(buffers.primal), 2);
+  const Grid values = pooled(buffers.primal_variance, 2.5f, tuning.value_own, tuning.value_near,
+                             tuning.value_typical);
+  // Samples that all agree may still have missed a path that is rarer than one in spp.
+  const auto unseen = [&, factor = tuning.unseen / (buffers.spp * buffers.spp)](Spot at) {
+    return (square(load(level, at)) + 1e-4f) * factor;
+  };
+  PoissonWeights weights;
+  weights.value =
+      make_grid(values, [&](Spot at) { return 1.0f / (load(values, at) + unseen(at)); });
+  for (int axis = 0; axis < 2; ++axis) {
+    const Grid edges = pooled(buffers.gradient_variance[axis], 0.9f, tuning.edge_own,
+                              tuning.edge_near, tuning.edge_typical);
+    weights.gradient[axis] = make_grid(edges, [&](Spot at) {
+      const Float variance =
+          load(edges, at) + tuning.edge_primal * load(values, at) + 0.1f * unseen(at);
+      return select(inside(edges, at.next(axis)), 1.0f / variance, 0.0f);
+    });
+  }
+  return weights;
+}
+
+// Each pixel knows what its neighbours know, through edges that act as resistors in series.
+Grid solution_variance(const PoissonWeights& weights) {
+  constexpr int kHops = 3;
+  Grid precision = weights.value;
+  for (int hop = 1; hop <= kHops; ++hop) {
+    precision = make_grid(precision, [&](Spot at) {
+      Float sum = load(weights.value, at);
+      const auto add = [&](Float edge, Spot other) {
+        const Float known = load(precision, other);
+        sum += edge * (known / (edge + known + 1e-30f));
+      };
+      for (int axis = 0; axis < 2; ++axis) {
+        add(load(weights.gradient[axis], at), at.next(axis));
+        add(load(weights.gradient[axis], at.previous(axis)), at.previous(axis));
+      }
+      return hop < kHops ? sum : 1.0f / sum;
+    });
+  }
+  return precision;
+}
+
+}  // namespace delray::DELRAY_ISA
