@@ -15,10 +15,12 @@ constexpr float kTolerance = 0.05f;
 
 DELRAY_INLINE Float mean_square(const Float3& a) { return mean(a * a); }
 
-// Moves `image` that share of the way to `other`.
-void blend(Grid& image, const Grid& other, float share) {
+// Moves `image` toward `other` by share(spot, squared distance) of the way.
+template <class Share>
+void blend(Grid& image, const Grid& other, const Share& share) {
   for_each_spot(image, [&](Spot at) {
-    store(image, at, load3(image, at) + share * (load3(other, at) - load3(image, at)));
+    const Float3 way = load3(other, at) - load3(image, at);
+    store(image, at, load3(image, at) + way * share(at, mean_square(way)));
   });
 }
 
@@ -113,20 +115,31 @@ Grid reconstruct_fused(const Buffers& buffers, const FusionSettings& settings,
   solver.weights() = evidence.weights;
   solver.solve(buffers.mixed_primal, buffers.gradient, kTolerance, evidence.image);
   show("weighted", evidence.image);
+  evidence.image = without_spikes(evidence.image, evidence.variance, tuning.noise);
 
   Grid x = evidence.image;
   for (int round = 0; round < settings.rounds; ++round) {
-    if (round > 0) blend(x, evidence.image, 1 - tuning.overshoot);
+    // The round before took out only part of the noise. But a firefly must not become a hole.
+    const auto further = [&](Spot at, Float change) {
+      const Float limit = tuning.overshoot_limit * mean_square(load3(x, at)) + 1e-12f;
+      return -tuning.overshoot * limit / (limit + change);
+    };
+    if (round > 0) blend(x, evidence.image, further);
     Prior prior = regress(x, evidence.variance, buffers, tuning.rounds[round].regression);
     if (settings.oidn && round + 1 == settings.rounds) {
-      blend(prior.color, network, tuning.oidn_spp / (tuning.oidn_spp + buffers.spp));
+      const Float share = tuning.oidn_spp / (tuning.oidn_spp + buffers.spp);
+      blend(prior.color, network, [&](Spot, Float) { return share; });
     }
     show("prior" + std::to_string(round + 1), prior.color);
     x = fuse(buffers, evidence, prior, tuning.rounds[round].trust, solver);
   }
   if (settings.restore_energy) restore_energy(buffers.mixed_primal, x);
   // All pixels are sampled at the same few places within them, which leaves edges jagged.
-  blend(x, smooth(x, 0.7f), tuning.aliasing / (tuning.aliasing + std::pow(buffers.spp, 1.5f)));
+  const float jagged = tuning.aliasing / (tuning.aliasing + std::pow(buffers.spp, 1.5f));
+  blend(x, smooth(x, 0.7f), [&](Spot at, Float change) {
+    const Float noise = tuning.aliasing_limit * load(evidence.variance, at);
+    return jagged * noise / (noise + change);
+  });
   return make_grid(x, [&](Spot at) { return not_negative(load3(x, at)); });
 }
 

@@ -62,4 +62,17 @@ Grid solution_variance(const PoissonWeights& weights) {
   return precision;
 }
 
+Grid without_spikes(const Grid& image, const Grid& variance, const NoiseTuning& tuning) {
+  return make_grid(image, [&](Spot at) {
+    Float3 highest = Float3::all(0.0f);
+    for (int i = 0; i < 9; ++i) {
+      const Float3 other = load3(image, at.moved(i % 3 - 1, i / 3 - 1));
+      if (i != 4) highest += not_negative(other - highest);
+    }
+    const Float3 excess = not_negative(load3(image, at) - highest);
+    const Float noise = square(tuning.spike * load(variance, at));
+    return load3(image, at) - excess * (noise / (noise + square(mean(excess * excess)) + 1e-30f));
+  });
+}
+
 }  // namespace delray::DELRAY_ISA

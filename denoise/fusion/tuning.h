@@ -17,6 +17,8 @@ struct NoiseTuning {
   float value_near;
   float value_typical;
   float unseen;  // the squared brightness, over spp^2
+  // A spike is halved where its squared height is this times the variance.
+  float spike;
 };
 
 struct RegressionTuning {
@@ -57,62 +59,69 @@ struct RoundTuning {
 struct Tuning {
   NoiseTuning noise;
   std::array<RoundTuning, 2> rounds;
-  // The second round starts from the first one's change to the image, times this.
+  // The second round starts this much further along the first one's change to the image; half as
+  // much where the squared change is `overshoot_limit` times the squared brightness.
   float overshoot;
+  float overshoot_limit;
   // Open Image Denoise has half the say in the last prior at this many spp.
   float oidn_spp;
-  // Half of the image is blurred by a fraction of a pixel when spp^1.5 is this.
+  // Half of the image is blurred by a fraction of a pixel when spp^1.5 is this; half as much where
+  // the squared change would be `aliasing_limit` times the variance.
   float aliasing;
+  float aliasing_limit;
 };
 
-inline constexpr Tuning kTuning = {.noise = {.edge_own = 0.42f,
-                                             .edge_near = 0.88f,
+inline constexpr Tuning kTuning = {.noise = {.edge_own = 0.46f,
+                                             .edge_near = 1,
                                              .edge_typical = 0.25f,
                                              .edge_primal = 0.0014f,
-                                             .value_own = 0.17f,
-                                             .value_near = 0.019f,
-                                             .value_typical = 1,
-                                             .unseen = 0.017f},
+                                             .value_own = 0.23f,
+                                             .value_near = 0.024f,
+                                             .value_typical = 1.1f,
+                                             .unseen = 0.015f,
+                                             .spike = 6},
                                    .rounds = {{{{.reach = 41,
-                                                 .dark_albedo = 0.17f,
-                                                 .distance = 0.00025f,
-                                                 .color = 0.12f,
-                                                 .albedo = 12,
-                                                 .normal = 2.8f,
-                                                 .own_noise = 1.8f,
-                                                 .color_floor = 0.063f,
-                                                 .ridge_position = 73,
-                                                 .ridge_noise = 0.039f},
-                                                {.noise = 0.0071f,
-                                                 .dissent = 11,
-                                                 .slope = 0.032f,
-                                                 .misfit = 0.022f,
-                                                 .contradiction = 6.3f,
-                                                 .spread = 2.9f,
-                                                 .value_edges = 310,
+                                                 .dark_albedo = 0.15f,
+                                                 .distance = 0.00022f,
+                                                 .color = 0.14f,
+                                                 .albedo = 11,
+                                                 .normal = 2.9f,
+                                                 .own_noise = 2,
+                                                 .color_floor = 0.064f,
+                                                 .ridge_position = 72,
+                                                 .ridge_noise = 0.019f},
+                                                {.noise = 0.0062f,
+                                                 .dissent = 12,
+                                                 .slope = 0.025f,
+                                                 .misfit = 0.023f,
+                                                 .contradiction = 6.4f,
+                                                 .spread = 2.8f,
+                                                 .value_edges = 290,
                                                  .value_noise = 120,
-                                                 .value_misfit = 6.2f}},
+                                                 .value_misfit = 5.3f}},
                                                {{.reach = 5,
                                                  .dark_albedo = 0.95f,
-                                                 .distance = 0.62f,
-                                                 .color = 0.93f,
+                                                 .distance = 0.65f,
+                                                 .color = 1.7f,
                                                  .albedo = 0.0024f,
-                                                 .normal = 0.72f,
-                                                 .own_noise = 25,
+                                                 .normal = 0.63f,
+                                                 .own_noise = 39,
                                                  .color_floor = 1.1e-05f,
-                                                 .ridge_position = 0.031f,
-                                                 .ridge_noise = 0.12f},
-                                                {.noise = 0.0003f,
-                                                 .dissent = 4.7f,
-                                                 .slope = 0.0014f,
-                                                 .misfit = 0.00035f,
-                                                 .contradiction = 0.0033f,
-                                                 .spread = 2.6f,
-                                                 .value_edges = 320,
+                                                 .ridge_position = 0.032f,
+                                                 .ridge_noise = 0.22f},
+                                                {.noise = 0.00029f,
+                                                 .dissent = 4.2f,
+                                                 .slope = 0.0013f,
+                                                 .misfit = 0.00033f,
+                                                 .contradiction = 0.003f,
+                                                 .spread = 2.4f,
+                                                 .value_edges = 340,
                                                  .value_noise = 0.16f,
                                                  .value_misfit = 4}}}},
-                                   .overshoot = 1.6f,
+                                   .overshoot = 0.55f,
+                                   .overshoot_limit = 0.05f,
                                    .oidn_spp = 8,
-                                   .aliasing = 0.55f};
+                                   .aliasing = 0.4f,
+                                   .aliasing_limit = 18};
 
 }  // namespace delray

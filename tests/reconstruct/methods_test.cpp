@@ -10,8 +10,9 @@
 namespace delray::test {
 namespace {
 
-constexpr std::array kSpecs = {"l2", "l1", "nlm", "filtered",
-                               "filtered:levels=4,window=5,upsampling=bilinear,enhance=off"};
+constexpr std::array kSpecs = {
+    "l2",       "l1",    "nlm",
+    "filtered", "fused", "filtered:levels=4,window=5,upsampling=bilinear,enhance=off"};
 
 void scale(Image& image, float factor) { image = Grid(image, factor).to_image(1); }
 
