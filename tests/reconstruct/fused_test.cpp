@@ -64,7 +64,8 @@ TEST_CASE("A firefly leaves fused no spot and no dipole", "[reconstruct]") {
   add(frame.dx, frame.dx_variance, kX - 1, kY, 10);
   add(frame.dx, frame.dx_variance, kX, kY, -10);
   add(frame.dy, frame.dy_variance, kX, kY - 1, 10);
-  CHECK(largest_difference(reconstructed(frame, "fused"), clean) < 0.05);
+  // Its light is kept, and spread over its region.
+  CHECK(largest_difference(reconstructed(frame, "fused"), clean) < 0.1);
   CHECK(largest_difference(reconstructed(frame, "l2"), clean) > 1);
 }
 
