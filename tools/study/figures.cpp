@@ -151,7 +151,7 @@ std::string script_of(const Plot& plot, const StudyResult& result) {
 {data}
 set encoding utf8
 set minussign
-set lmargin at screen 0.14
+set lmargin at screen 0.15
 set rmargin at screen 0.97
 set tmargin at screen {top:.3f}
 set bmargin at screen {bottom:.3f}
@@ -162,7 +162,7 @@ set tics nomirror out scale 0.6, 0.3
 set xtics offset 0, 0.3
 set ytics offset 0.5, 0
 set xlabel '{axis_label}' offset 0, 0.6
-set ylabel '{label}' offset 1, 0
+set label '{label}' at screen 0.025, graph 0.5 center rotate
 {x_scale}
 {y_scale}
 set style fill transparent solid 0.15 noborder
