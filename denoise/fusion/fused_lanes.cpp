@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "fusion/energy.h"
 #include "fusion/fused.h"
 #include "fusion/noise.h"
@@ -134,12 +132,6 @@ Grid reconstruct_fused(const Buffers& buffers, const FusionSettings& settings,
     x = fuse(buffers, evidence, prior, tuning.rounds[round].trust, solver);
   }
   if (settings.restore_energy) restore_energy(buffers.mixed_primal, x);
-  // All pixels are sampled at the same few places within them, which leaves edges jagged.
-  const float jagged = tuning.aliasing / (tuning.aliasing + std::pow(buffers.spp, 1.5f));
-  blend(x, smooth(x, 0.7f), [&](Spot at, Float change) {
-    const Float noise = tuning.aliasing_limit * load(evidence.variance, at);
-    return jagged * noise / (noise + change);
-  });
   return make_grid(x, [&](Spot at) { return not_negative(load3(x, at)); });
 }
 

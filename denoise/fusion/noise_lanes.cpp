@@ -26,18 +26,30 @@ PoissonWeights measurement_weights(const Buffers& buffers, const NoiseTuning& tu
   const auto unseen = [&, factor = tuning.unseen / (buffers.spp * buffers.spp)](Spot at) {
     return (square(load(level, at)) + 1e-4f) * factor;
   };
+  const auto pooled_closely = [&](const Grid& variances) {
+    return pooled(variances, 0.9f, tuning.edge_own, tuning.edge_near, tuning.edge_typical);
+  };
+  // Where shifts fail, a gradient is as noisy as its two pixels, and only repeats what they say.
+  // The mixed primal then has no more samples than the primal.
+  const Grid pixels = pooled_closely(buffers.primal_variance);
+  Grid failure(values.width(), values.height(), 2);
   PoissonWeights weights;
-  weights.value =
-      make_grid(values, [&](Spot at) { return 1.0f / (load(values, at) + unseen(at)); });
   for (int axis = 0; axis < 2; ++axis) {
-    const Grid edges = pooled(buffers.gradient_variance[axis], 0.9f, tuning.edge_own,
-                              tuning.edge_near, tuning.edge_typical);
+    const Grid edges = pooled_closely(buffers.gradient_variance[axis]);
     weights.gradient[axis] = make_grid(edges, [&](Spot at) {
-      const Float variance =
-          load(edges, at) + tuning.edge_primal * load(values, at) + 0.1f * unseen(at);
+      const Float unshifted = load(pixels, at) + load(pixels, at.next(axis)) + unseen(at);
+      const Float failed = min(load(edges, at) / unshifted, 1.0f);
+      store(failure, at, failed, axis);
+      const Float variance = load(edges, at) * (1.0f + tuning.edge_failure * failed) +
+                             tuning.edge_primal * load(values, at) + 0.1f * unseen(at);
       return select(inside(edges, at.next(axis)), 1.0f / variance, 0.0f);
     });
   }
+  weights.value = make_grid(values, [&](Spot at) {
+    const Float failed = load(failure, at, 0) + load(failure, at.previous(0), 0) +
+                         load(failure, at, 1) + load(failure, at.previous(1), 1);
+    return 1.0f / (load(values, at) * (1.0f + tuning.value_failure * failed) + unseen(at));
+  });
   return weights;
 }
 

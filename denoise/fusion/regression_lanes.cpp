@@ -15,6 +15,7 @@ enum Sum { kWeightSum = 3, kSquareSum, kSums };
 
 struct Input {
   Grid light;  // the colour over the albedo, so that texture does not count as a change of light
+  Grid patch;  // the level and the two slopes of the light round each pixel
   Grid variance;
   const Buffers& features;
   const RegressionTuning& tuning;
@@ -69,7 +70,7 @@ class Window {
   void gather(Spot centre) {
     const RegressionTuning tuning = input_.tuning;
     const Grid &albedos = input_.features.albedo, &normals = input_.features.normal;
-    const Float3 own_light = load3(input_.light, centre);
+    const Float3 own_light = load3(input_.light, centre), own_patch = load3(input_.patch, centre);
     const Float3 own_albedo = load3(albedos, centre), own_normal = load3(normals, centre);
     const Float own_variance = select(inside(albedos, centre), load(input_.variance, centre), 0.0f);
     const Float tolerance =
@@ -77,12 +78,13 @@ class Window {
     for (Pixel& pixel : pixels_) {
       const Spot at = centre.moved(pixel.right, pixel.down);
       const Float3 light = load3(input_.light, at) - own_light;
+      const Float3 patch = load3(input_.patch, at) - own_patch;
       const Float3 albedo = load3(albedos, at) - own_albedo;
       const Float3 normal = load3(normals, at) - own_normal;
       const Float variance = load(input_.variance, at), precision = 1.0f / (tolerance + variance);
-      const Float distance = tuning.color * dot(light, light) * precision +
-                             tuning.albedo * dot(albedo, albedo) +
-                             tuning.normal * dot(normal, normal);
+      const Float distance =
+          (tuning.color * dot(light, light) + tuning.patch * dot(patch, patch)) * precision +
+          tuning.albedo * dot(albedo, albedo) + tuning.normal * dot(normal, normal);
       // Outside the image the variance is zero.
       pixel.weight = select(variance > 0.0f,
                             pixel.nearness * own_variance * precision * falloff(distance), 0.0f);
@@ -161,6 +163,18 @@ class Window {
   std::vector<Pixel> pixels_;
 };
 
+Grid patches_of(const Grid& light) {
+  const Grid level = smooth(grey(light), 0.8f);
+  return make_grid(level, [&](Spot at) {
+    const Float own = load(level, at);
+    const auto near = [&](Spot other) {
+      return select(inside(level, other), load(level, other), own);
+    };
+    return Float3{own, near(at.next(0)) - near(at.previous(0)),
+                  near(at.next(1)) - near(at.previous(1))};
+  });
+}
+
 // Tiles that run at the same time are a tile apart, so that their windows never meet.
 Grid sum_fits(const Input& input) {
   constexpr int kWidth = 64, kHeight = 16;
@@ -191,8 +205,10 @@ Prior regress(const Grid& color, const Grid& variance, const Buffers& features,
   const auto tint = [&](Spot at) {
     return not_negative(load3(features.albedo, at)) + Float(tuning.dark_albedo);
   };
+  Grid light = make_grid(color, [&](Spot at) { return load3(color, at) / tint(at); });
+  Grid patch = patches_of(light);
   const Grid sums = sum_fits(
-      {make_grid(color, [&](Spot at) { return load3(color, at) / tint(at); }),
+      {std::move(light), std::move(patch),
        make_grid(color, [&](Spot at) { return load(variance, at) / square(mean(tint(at))); }),
        features, tuning});
 

@@ -13,9 +13,11 @@ struct NoiseTuning {
   float edge_near;     // the mean of those nearby
   float edge_typical;  // a mean of them that resists outliers
   float edge_primal;   // the variance of its pixel
+  float edge_failure;  // the first three again, if the shifts fail
   float value_own;
   float value_near;
   float value_typical;
+  float value_failure;
   float unseen;  // the squared brightness, over spp^2
   // A spike is halved where its squared height is this times the variance.
   float spike;
@@ -27,6 +29,7 @@ struct RegressionTuning {
   // How fast a pixel's weight falls with its squared difference from the centre, in:
   float distance;
   float color;  // over the variance
+  float patch;  // likewise
   float albedo;
   float normal;
   // That variance is the pixel's, plus the centre's and the squared brightness times these:
@@ -65,63 +68,61 @@ struct Tuning {
   float overshoot_limit;
   // Open Image Denoise has half the say in the last prior at this many spp.
   float oidn_spp;
-  // Half of the image is blurred by a fraction of a pixel when spp^1.5 is this; half as much where
-  // the squared change would be `aliasing_limit` times the variance.
-  float aliasing;
-  float aliasing_limit;
 };
 
-inline constexpr Tuning kTuning = {.noise = {.edge_own = 0.46f,
+inline constexpr Tuning kTuning = {.noise = {.edge_own = 0.32f,
                                              .edge_near = 1,
-                                             .edge_typical = 0.25f,
-                                             .edge_primal = 0.0014f,
-                                             .value_own = 0.23f,
-                                             .value_near = 0.024f,
-                                             .value_typical = 1.1f,
-                                             .unseen = 0.015f,
+                                             .edge_typical = 0.64f,
+                                             .edge_primal = 0.0017f,
+                                             .edge_failure = 1.3f,
+                                             .value_own = 0.14f,
+                                             .value_near = 0.022f,
+                                             .value_typical = 0.95f,
+                                             .value_failure = 0.69f,
+                                             .unseen = 0.021f,
                                              .spike = 6},
-                                   .rounds = {{{{.reach = 41,
-                                                 .dark_albedo = 0.15f,
-                                                 .distance = 0.00022f,
-                                                 .color = 0.14f,
-                                                 .albedo = 11,
-                                                 .normal = 2.9f,
-                                                 .own_noise = 2,
-                                                 .color_floor = 0.064f,
-                                                 .ridge_position = 72,
-                                                 .ridge_noise = 0.019f},
-                                                {.noise = 0.0062f,
-                                                 .dissent = 12,
-                                                 .slope = 0.025f,
-                                                 .misfit = 0.023f,
-                                                 .contradiction = 6.4f,
-                                                 .spread = 2.8f,
-                                                 .value_edges = 290,
-                                                 .value_noise = 120,
-                                                 .value_misfit = 5.3f}},
+                                   .rounds = {{{{.reach = 64,
+                                                 .dark_albedo = 0.14f,
+                                                 .distance = 0,
+                                                 .color = 0.15f,
+                                                 .patch = 0.13f,
+                                                 .albedo = 8.7f,
+                                                 .normal = 2.4f,
+                                                 .own_noise = 2.2f,
+                                                 .color_floor = 0.0083f,
+                                                 .ridge_position = 14,
+                                                 .ridge_noise = 0.0051f},
+                                                {.noise = 0.0035f,
+                                                 .dissent = 9.3f,
+                                                 .slope = 0.024f,
+                                                 .misfit = 0.015f,
+                                                 .contradiction = 23,
+                                                 .spread = 2.2f,
+                                                 .value_edges = 83,
+                                                 .value_noise = 200,
+                                                 .value_misfit = 13}},
                                                {{.reach = 5,
-                                                 .dark_albedo = 0.95f,
-                                                 .distance = 0.65f,
-                                                 .color = 1.7f,
-                                                 .albedo = 0.0024f,
-                                                 .normal = 0.63f,
-                                                 .own_noise = 39,
-                                                 .color_floor = 1.1e-05f,
-                                                 .ridge_position = 0.032f,
-                                                 .ridge_noise = 0.22f},
-                                                {.noise = 0.00029f,
-                                                 .dissent = 4.2f,
-                                                 .slope = 0.0013f,
-                                                 .misfit = 0.00033f,
-                                                 .contradiction = 0.003f,
-                                                 .spread = 2.4f,
-                                                 .value_edges = 340,
+                                                 .dark_albedo = 2,
+                                                 .distance = 0.17f,
+                                                 .color = 0.038f,
+                                                 .patch = 2.3f,
+                                                 .albedo = 0,
+                                                 .normal = 4.1f,
+                                                 .own_noise = 4.2f,
+                                                 .color_floor = 0,
+                                                 .ridge_position = 0.0053f,
+                                                 .ridge_noise = 0.55f},
+                                                {.noise = 0.00025f,
+                                                 .dissent = 5.1f,
+                                                 .slope = 0.0012f,
+                                                 .misfit = 0.00032f,
+                                                 .contradiction = 0.0032f,
+                                                 .spread = 1.9f,
+                                                 .value_edges = 2400,
                                                  .value_noise = 0.16f,
                                                  .value_misfit = 4}}}},
-                                   .overshoot = 0.55f,
+                                   .overshoot = 0.37f,
                                    .overshoot_limit = 0.05f,
-                                   .oidn_spp = 8,
-                                   .aliasing = 0.4f,
-                                   .aliasing_limit = 18};
+                                   .oidn_spp = 8};
 
 }  // namespace delray
