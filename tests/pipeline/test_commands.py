@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 from functools import partial
 from pathlib import Path
@@ -136,6 +137,22 @@ def test_a_render_that_cannot_fit_says_so():
     words = ["render", BOX, "--resolution", "8000x8000", "--threads", 1, "--spp", 1]
     assert "GB of memory" in run(*words, status=1, preexec_fn=limit).stderr
     run(*words, "--crop", "0,0,8,8", preexec_fn=limit)
+
+
+@pytest.mark.parametrize("words", [["render"], ["render", "--integrator", "path"], ["reference"]])
+def test_the_memory_that_a_render_asks_for_covers_its_peak(words):
+    words = [*words, BOX, "--set", "integrator.max_bounces=1", "--threads", 2]
+    limit = partial(resource.setrlimit, resource.RLIMIT_AS, (2**30, 2**30))
+    message = run(*words, "--resolution", "2000x2000", "-o", "a.exr", status=1, preexec_fn=limit)
+    asked_per_pixel = float(re.search(r"about (\S+) GB", message.stderr)[1]) * 1e9 / 2000**2
+
+    def peak(side):
+        rest = ["--resolution", f"{side}x{side}", "-o", f"{side}.exr", "--stats", "s.json"]
+        run(*words, *rest, "--spp", 1)
+        run(*words, *rest, "--spp", 10, "--resume", "--checkpoint", "1ms")
+        return json.loads(Path("s.json").read_text())["peak_memory_bytes"]
+
+    assert 0.6 < (peak(512) - peak(16)) / 512**2 / asked_per_pixel < 1.1
 
 
 def test_threads_follow_the_affinity_mask():

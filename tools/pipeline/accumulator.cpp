@@ -10,8 +10,6 @@
 namespace delray {
 namespace {
 
-// Above this size, memory counts for more than a result that checkpoints leave the same to the bit.
-constexpr int64_t kLargePixels = 1 << 22;
 constexpr int kBandPixels = 1 << 20;
 
 std::vector<Window> bands_of(const Window& window, const Window& picture) {

@@ -9,6 +9,9 @@
 
 namespace delray {
 
+// Above this size, memory counts for more than a result that checkpoints leave the same to the bit.
+inline constexpr int64_t kLargePixels = 1 << 22;
+
 struct Sampling : TraceSettings {
   Sequence sequence = Sequence::plain;
 };

@@ -45,15 +45,24 @@ Goal recorded_goal(const Frame& frame) {
   return goal;
 }
 
-// Upper bounds on the peak, in bytes a pixel, with checkpoints.
+// An upper bound on the peak, which comes at a checkpoint of a resumed render. The parts are in
+// bytes a pixel; docs/limits.md gives their sums.
 double bytes_needed(const Plan& plan) {
   const Sampling& sampling = plan.sampling;
-  double per_pixel = sampling.gradients ? 600 : 400;
-  if (sampling.sequence != Sequence::plain) per_pixel = sampling.gradients ? 2000 : 800;
-  per_pixel += 12.0 * double(sampling.objects.size());
+  const double sums = sampling.gradients ? 300 : 180;
+  double frame = sampling.gradients ? 160 : 90;
+  if (sampling.sequence != Sequence::plain) frame = sampling.gradients ? 730 : 210;
+  frame += 4.0 * double(sampling.objects.size());
+  const Reconstruction& method = plan.finishing.reconstruction;
+  const bool light = method.method == "none" || method.method == "l2";
+  const double work = (light ? 80 : 440) + (method.intermediates ? 60 : 0);
+
   const Window window =
       intersection(plan.blank.window, {0, 0, plan.blank.full_width, plan.blank.full_height});
-  return per_pixel * window.width * window.height;
+  const double pixels = double(window.width) * window.height;
+  // A large picture's sums are freed before it is reconstructed: see Accumulator::inspect.
+  return pixels * (pixels > kLargePixels ? std::max(sums + 2 * frame, frame + work)
+                                         : sums + 2 * frame + std::max(frame, work));
 }
 
 void require_memory(const Plan& plan) {
