@@ -54,10 +54,11 @@ class Delray:
         """Renders to `file`, and returns the statistics."""
         view, stats = self.view, file.with_suffix(".json")
         size = ["--resolution", f"{view.width}x{view.height}"]
-        fov = ["--set", f"camera.fov={view.fov}"] if view.fov else []
+        camera = ["--set", f"camera.fov={view.fov}"] if view.fov else []
+        camera += ["--set", "camera.reconstruction_filter=box"] if view.box_filter else []
         sampling = ["--spp", spp, "--seed", seed, "--threads", self.threads]
         outputs = ["-o", file, "--stats", stats, "--quiet"]
-        delray("render", view.scene, *size, *fov, *sampling, *outputs, *self.options, *more)
+        delray("render", view.scene, *size, *camera, *sampling, *outputs, *self.options, *more)
         result: dict[str, Any] = json.loads(stats.read_text())
         stats.unlink()
         return result

@@ -41,6 +41,7 @@ class View:
     width: int
     height: int
     fov: float | None = None
+    box_filter: bool = False  # in place of the scene's
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ class Tungsten:
         scene["camera"]["resolution"] = [view.width, view.height]
         if view.fov is not None:
             scene["camera"]["fov"] = view.fov
+        if view.box_filter:
+            scene["camera"]["reconstruction_filter"] = "box"
         names = ["albedo", "normal"] if guides else []
         scene["renderer"] = {
             "spp": spp,

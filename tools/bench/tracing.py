@@ -9,9 +9,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from blender import Cycles
 from common import (
     INTERIORS,
     PROGRAM,
@@ -22,7 +24,7 @@ from common import (
     reduced_view,
     scene_parser,
 )
-from cycles import Cycles
+
 from peers import CORES, Mitsuba, Render, Tungsten, View
 
 PATH = ("--integrator", "path")
@@ -49,7 +51,8 @@ def renderers(view: View) -> dict[str, Callable[[int, int], Render]]:
 
 
 def take_turns(view: View, spp: int, seeds: int) -> Runs:
-    found = renderers(view)
+    # Wider filters are sampled by some and splatted by others, which is not the same estimate.
+    found = renderers(replace(view, box_filter=True))
     turns = [{name: render(spp, seed + 1) for name, render in found.items()} for seed in range(seeds)]
     return {name: [turn[name] for turn in turns] for name in found}
 

@@ -88,7 +88,7 @@ class Cycles:
     def configure(self, view: View, bounces: int) -> None:
         scene = self.bpy.context.scene
         render, cycles = scene.render, scene.cycles
-        render.engine, render.use_persistent_data = "CYCLES", True
+        render.engine = "CYCLES"
         render.resolution_x, render.resolution_y = view.width, view.height
         render.threads_mode, render.threads = "FIXED", CORES
         render.image_settings.file_format = "OPEN_EXR"
