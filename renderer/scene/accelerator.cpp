@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "core/dispatch.h"
 #include "core/error.h"
@@ -130,10 +131,27 @@ void fill(Packet& packet, int* valid, std::span<const int32_t> slots, const Ray<
   std::fill_n(packet.flags, kWidth<Packet>, 0U);
 }
 
+// Shading will want each hit's triangle and its vertices. They are fetched from memory while the
+// next packet, and the one after it, are traced.
+void prefetch_triangles(const Scene& scene, std::span<const int32_t> slots, const Hit<float>* hits,
+                        bool vertices) {
+  for (const int32_t slot : slots) {
+    if (size_t(hits[slot].primitive) >= scene.triangles.size()) continue;
+    const Triangle& triangle = scene.triangles[hits[slot].primitive];
+    if (vertices) {
+      for (const int32_t corner : triangle.vertices) __builtin_prefetch(&scene.vertices[corner]);
+    } else {
+      __builtin_prefetch(&triangle);
+    }
+  }
+}
+
 template <class Packet>
-void intersect_packets(Caster& caster, std::span<const int32_t> slots, const Ray<float>* rays,
-                       const int32_t* first_primitives, Hit<float>* hits) {
+void intersect_packets(Caster& caster, const Scene& scene, std::span<const int32_t> slots,
+                       const Ray<float>* rays, const int32_t* first_primitives, Hit<float>* hits) {
   constexpr size_t kCount = kWidth<decltype(Packet::ray)>;
+  const bool fits_cache = scene.triangles.size() < 4096;
+  std::span<const int32_t> previous;
   for (size_t start = 0; start < slots.size(); start += kCount) {
     const auto part = slots.subspan(start, std::min(kCount, slots.size() - start));
     alignas(64) std::array<int, kCount> valid;
@@ -150,7 +168,11 @@ void intersect_packets(Caster& caster, std::span<const int32_t> slots, const Ray
                                        packet.ray.tfar[i], packet.hit.u[i], packet.hit.v[i],
                                        instance_number(first_primitives, packet.hit.instID[0][i])};
     }
+    if (fits_cache) continue;
+    prefetch_triangles(scene, part, hits, false);
+    prefetch_triangles(scene, std::exchange(previous, part), hits, true);
   }
+  prefetch_triangles(scene, previous, hits, true);
 }
 
 template <class Packet>
@@ -257,7 +279,7 @@ struct Accelerator::Embree {
 };
 
 Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_through)
-    : embree_(std::make_unique<Embree>()) {
+    : scene_(scene), embree_(std::make_unique<Embree>()) {
   embree_->check();
   embree_->scene = embree_->new_scene();
   embree_->triangle_count = int(scene.triangles.size());
@@ -300,9 +322,9 @@ void Accelerator::intersect(std::span<const int32_t> slots, const Ray<float>* ra
   const int32_t* firsts = embree_->first_primitives.data();
   Caster caster(embree_->scene.get(), coherence == Coherence::camera, firsts, nullptr);
   if (has_wide_packets()) {
-    intersect_packets<RTCRayHit16>(caster, slots, rays, firsts, hits);
+    intersect_packets<RTCRayHit16>(caster, scene_, slots, rays, firsts, hits);
   } else {
-    intersect_packets<RTCRayHit8>(caster, slots, rays, firsts, hits);
+    intersect_packets<RTCRayHit8>(caster, scene_, slots, rays, firsts, hits);
   }
 }
 

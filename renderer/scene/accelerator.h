@@ -51,6 +51,7 @@ class Accelerator {
 
  private:
   struct Embree;
+  const Scene& scene_;
   std::unique_ptr<Embree> embree_;
 };
 

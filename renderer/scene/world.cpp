@@ -3,6 +3,7 @@
 #include <numbers>
 #include <optional>
 
+#include "scene/sky_survey.h"
 #include "shading/camera_rays.h"
 #include "shading/error_bounds.h"
 
@@ -152,6 +153,8 @@ World::World(Scene loaded)
   lights.tree = LightTree(lights.emitters);
   lights.environment = Environment(scene.skies, scene.suns, scene.textures);
   lights.textures = scene.textures.data();
+  if (!lights.environment.maps.empty())
+    lights.environment.guide = DELRAY_DISPATCH(survey_sky)(*this);
 }
 
 }  // namespace delray

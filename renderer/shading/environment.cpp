@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
-#include <numeric>
 
 #include "core/threads.h"
 
@@ -11,21 +10,6 @@ namespace delray {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-
-// Writes cumulative shares from 0 to 1 and returns the total. Every cell gets a little, so that
-// rounding leaves none out of reach.
-double accumulate_shares(const std::vector<double>& weights, float* shares) {
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  const double floor = total > 0 ? 0.005 * total / double(weights.size()) : 1;
-  double sum = 0;
-  shares[0] = 0;
-  for (size_t i = 0; i < weights.size(); ++i) {
-    sum += weights[i] + floor;
-    shares[i + 1] = float(sum / (total + floor * double(weights.size())));
-  }
-  shares[weights.size()] = 1;
-  return total;
-}
 
 // The mean brightness of each cell of a sky, and the mean of its square.
 struct Cells {

@@ -6,6 +6,7 @@
 
 #include "core/records.h"
 #include "shading/distant_lights.h"
+#include "shading/sky_guide.h"
 #include "shading/texture.h"
 
 namespace delray {
@@ -34,6 +35,7 @@ struct Environment {
 
   std::vector<SkyMap> maps;
   std::vector<Cap> caps;
+  SkyGuide guide;  // for the first map
 };
 
 namespace DELRAY_ISA {
@@ -48,9 +50,11 @@ struct EnvironmentSample {
   Arrival arrival;
 };
 
-// Directions point toward the light.
-Arrival environment_toward(const Environment& environment, const Vec& direction);
-EnvironmentSample sample_environment(const Environment& environment, Vec2<Float> u);
+// Directions point toward the light. `region` is the guide's.
+Arrival environment_toward(const Environment& environment, Int region, const Vec& direction);
+EnvironmentSample sample_environment(const Environment& environment, Int region, Vec2<Float> u);
+// One map alone, by its brightness.
+EnvironmentSample sample_sky(const Environment::SkyMap& map, const Vec2<Float>& u);
 
 }  // namespace DELRAY_ISA
 }  // namespace delray

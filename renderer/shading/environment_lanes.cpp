@@ -17,42 +17,29 @@ struct Spot {
   Float density, sin_theta;
 };
 
-struct Cell {
-  Int index;
-  Float coordinate, density;
-};
-
-DELRAY_INLINE Cell sample_cell(const float* shares, Int start, int count, Float u) {
-  Int index = start;
-  for (int span = count; span > 1; span -= span / 2) {
-    index = select(gather(shares, index + span / 2) <= u, index + span / 2, index);
-  }
-  const Float low = gather(shares, index);
-  const Float width = gather(shares + 1, index) - low;
-  const Float coordinate = (to_float(index - start) + (u - low) / width) / float(count);
-  return {index - start, coordinate, width * float(count)};
-}
-
-DELRAY_INLINE Cell cell_at(const float* shares, Int start, int count, Float coordinate) {
-  const Int index = clamp(to_int(coordinate * float(count)), 0, count - 1);
-  return {index, coordinate,
-          (gather(shares + 1, start + index) - gather(shares, start + index)) * float(count)};
-}
-
-Spot spot_toward(const SkyMap& map, const Vec& direction) {
+// `guide` may be null.
+Spot spot_toward(const SkyMap& map, const SkyGuide* guide, Int region, const Vec& direction) {
   const Vec local = axes_of(map.sky).to_local(direction);
   const Vec2<Float> uv{atan2(local.z, local.x) * (0.5f * kInvPi) + 0.5f, acos(-local.y) * kInvPi};
-  const Cell row = cell_at(map.rows.data(), 0, map.height, uv.y);
-  const Cell column = cell_at(map.columns.data(), row.index * (map.width + 1), map.width, uv.x);
-  return {uv, row.density * column.density, sqrt(square(local.x) + square(local.z))};
+  const Pick row = pick_of(map.rows.data(), 0, map.height, uv.y);
+  const Pick column = pick_of(map.columns.data(), row.cell * (map.width + 1), map.width, uv.x);
+  Float density = row.density * column.density;
+  if (guide != nullptr) density *= steered_density(*guide, region, {column.u, row.u});
+  return {uv, density, sqrt(square(local.x) + square(local.z))};
 }
 
-Spot sample_spot(const SkyMap& map, const Vec2<Float>& u, Vec& direction) {
-  const Cell row = sample_cell(map.rows.data(), 0, map.height, u.y);
-  const Cell column = sample_cell(map.columns.data(), row.index * (map.width + 1), map.width, u.x);
+Spot sample_spot(const SkyMap& map, const SkyGuide* guide, Int region, Vec2<Float> u,
+                 Vec& direction) {
+  const Float steered = guide != nullptr ? steer(*guide, region, u) : 1.0f;
+  const Pick row = pick_with(map.rows.data(), 0, map.height, u.y);
+  const Pick column = pick_with(map.columns.data(), row.cell * (map.width + 1), map.width, u.x);
   const Vec2<Float> theta = on_circle(0.5f * row.coordinate), phi = on_circle(column.coordinate);
   direction = axes_of(map.sky).to_world({-phi.x * theta.y, -theta.x, -phi.y * theta.y});
-  return {{column.coordinate, row.coordinate}, row.density * column.density, theta.y};
+  return {{column.coordinate, row.coordinate}, steered * row.density * column.density, theta.y};
+}
+
+const SkyGuide* guide_of(const Environment& environment, const SkyMap& map) {
+  return &map == environment.maps.data() ? &environment.guide : nullptr;
 }
 
 void add_sky(Arrival& sum, const SkyMap& map, const Spot& spot) {
@@ -70,24 +57,40 @@ void add_cap(Arrival& sum, const Environment::Cap& cap, const Vec& direction, Ma
   sum.pdf += only(inside, cap.share / (2.0f * kPi * cap.height));
 }
 
+Arrival skies_toward(const Environment& environment, Int region, const Vec& direction) {
+  Arrival sum{Color::all(0.0f), 0.0f};
+  for (const SkyMap& map : environment.maps) {
+    add_sky(sum, map, spot_toward(map, guide_of(environment, map), region, direction));
+  }
+  return sum;
+}
+
+EnvironmentSample sample_map(const SkyMap& map, const SkyGuide* guide, Int region,
+                             const Vec2<Float>& u) {
+  EnvironmentSample result{{}, {Color::all(0.0f), 0.0f}};
+  add_sky(result.arrival, map, sample_spot(map, guide, region, u, result.direction));
+  return result;
+}
+
 }  // namespace
 
-Arrival environment_toward(const Environment& environment, const Vec& direction) {
-  Arrival sum{Color::all(0.0f), 0.0f};
-  for (const SkyMap& map : environment.maps) add_sky(sum, map, spot_toward(map, direction));
+Arrival environment_toward(const Environment& environment, Int region, const Vec& direction) {
+  Arrival sum = skies_toward(environment, region, direction);
   for (const Environment::Cap& cap : environment.caps) {
     add_cap(sum, cap, direction, Mask::filled(false));
   }
   return sum;
 }
 
-EnvironmentSample sample_environment(const Environment& environment, Vec2<Float> u) {
-  EnvironmentSample result{{0.0f, 1.0f, 0.0f}, {Color::all(0.0f), 0.0f}};
+EnvironmentSample sample_sky(const SkyMap& map, const Vec2<Float>& u) {
+  return sample_map(map, nullptr, 0, u);
+}
+
+EnvironmentSample sample_environment(const Environment& environment, Int region, Vec2<Float> u) {
   if (environment.caps.empty() && environment.maps.size() == 1) {
-    const SkyMap& map = environment.maps[0];
-    add_sky(result.arrival, map, sample_spot(map, u, result.direction));
-    return result;
+    return sample_map(environment.maps[0], &environment.guide, region, u);
   }
+  EnvironmentSample result{{0.0f, 1.0f, 0.0f}, {}};
   // Each source in turn claims the lanes from its start on, so the last claim stands.
   float start = 0;
   Int source = 0;
@@ -107,13 +110,11 @@ EnvironmentSample sample_environment(const Environment& environment, Vec2<Float>
   for (const SkyMap& map : environment.maps) {
     claim(map.share, [&](const Vec2<Float>& own) {
       Vec direction;
-      sample_spot(map, own, direction);
+      sample_spot(map, guide_of(environment, map), region, own, direction);
       return direction;
     });
   }
-  for (const SkyMap& map : environment.maps) {
-    add_sky(result.arrival, map, spot_toward(map, result.direction));
-  }
+  result.arrival = skies_toward(environment, region, result.direction);
   for (size_t i = 0; i < environment.caps.size(); ++i) {
     add_cap(result.arrival, environment.caps[i], result.direction, source == int(i));
   }

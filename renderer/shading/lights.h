@@ -30,16 +30,17 @@ struct LightSample {
   F pdf;             // infinite for a point light
 };
 
-// The part of a light sample that is the same for every receiver.
+// The part of a light sample that is the same for all receivers in one region of the sky's guide.
 template <class F>
 struct LightDraw {
-  LightSample<F> afar;  // its distance is zero if an emitter is to be sampled instead,
-  Vec2<F> u;            // with these numbers
+  LightSample<F> afar;  // its distance is zero if an emitter is to be sampled instead
+  Vec2<F> u;            // for the one or the other
+  IntOf<F> region;
 };
 
 namespace DELRAY_ISA {
 
-LightDraw<Float> draw_light(const Lights& lights, Vec2<Float> u);
+LightDraw<Float> draw_light(const Lights& lights, const Vec& position, Vec2<Float> u);
 LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
                                 const LightDraw<Float>& draw);
 
@@ -47,7 +48,7 @@ LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& rec
 Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emitter,
                   const Vec& point);
 
-Arrival light_from_afar(const Lights& lights, const Vec& direction);
+Arrival light_from_afar(const Lights& lights, const Vec& position, const Vec& direction);
 
 // The power heuristic. `own` may be infinite.
 DELRAY_INLINE Float mis_weight(Float own, Float other) {

@@ -88,24 +88,33 @@ LightSample<Float> sample_emitter(const Lights& lights, const Receiver<Float>& r
           only(valid, radiance * (1.0f / pdf)), select(point, kInfinity, pdf)};
 }
 
-LightSample<Float> sample_afar(const Lights& lights, const Vec2<Float>& u) {
-  const EnvironmentSample sample = sample_environment(lights.environment, u);
+LightSample<Float> sample_afar(const Lights& lights, Int region, const Vec2<Float>& u) {
+  const EnvironmentSample sample = sample_environment(lights.environment, region, u);
   const Float pdf = sample.arrival.pdf * lights.environment_share();
   return {sample.direction, kInfinity, only(pdf > 0.0f, sample.arrival.radiance / pdf), pdf};
 }
 
 }  // namespace
 
-LightDraw<Float> draw_light(const Lights& lights, Vec2<Float> u) {
-  if (lights.environment.empty()) return {zeros<LightSample>(), u};
+LightDraw<Float> draw_light(const Lights& lights, const Vec& position, Vec2<Float> u) {
+  if (lights.environment.empty()) return {zeros<LightSample>(), u, 0};
   const Mask afar = choose(u.y, lights.environment_share());
-  return {only(afar, sample_afar(lights, u)), u};
+  const Int region = region_at(lights.environment.guide, position);
+  return {only(afar, sample_afar(lights, region, u)), u, region};
 }
 
 LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
                                 const LightDraw<Float>& draw) {
-  if (lights.emitters.empty()) return draw.afar;
-  return select(draw.afar.distance > 0.0f, draw.afar, sample_emitter(lights, receiver, draw.u));
+  LightSample<Float> afar = draw.afar;
+  const Mask is_afar = afar.distance > 0.0f;
+  if (any(is_afar)) {
+    const Int region = region_at(lights.environment.guide, receiver.position);
+    if (const Mask stale = is_afar & (region != draw.region); any(stale)) {
+      afar = select(stale, sample_afar(lights, region, draw.u), afar);
+    }
+  }
+  if (lights.emitters.empty()) return afar;
+  return select(is_afar, afar, sample_emitter(lights, receiver, draw.u));
 }
 
 Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emitter,
@@ -118,8 +127,9 @@ Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emi
          solid_angle_pdf(light, receiver.position, distance2, cosine);
 }
 
-Arrival light_from_afar(const Lights& lights, const Vec& direction) {
-  Arrival arrival = environment_toward(lights.environment, direction);
+Arrival light_from_afar(const Lights& lights, const Vec& position, const Vec& direction) {
+  Arrival arrival = environment_toward(lights.environment,
+                                       region_at(lights.environment.guide, position), direction);
   arrival.pdf *= lights.environment_share();
   return arrival;
 }

@@ -38,6 +38,10 @@ void add_emission(const World& world, const Batch& batch, Int base, const Vertex
     light_pdf =
         select(near, emitter_pdf(world.lights, receiver_at(from), emitter, to.position), light_pdf);
   }
+  if (const Mask afar = shines & (emission.emitter == kNone); any(afar)) {
+    light_pdf =
+        select(afar, light_from_afar(world.lights, from.position, direction).pdf, light_pdf);
+  }
   add_term(share, shines, offset.ratio,
            junction.throughput * emission.radiance * mis_weight(junction.pdf, emission.light_pdf),
            offset.throughput * emission.radiance * mis_weight(offset.pdf, light_pdf));

@@ -57,7 +57,8 @@ void draw_for(const World& world, Batch& batch, const SlotList& slots, int depth
   for_each_chunk(bases, [&](Int base, Mask) {
     const Path<Float> path = load(batch.paths.data(), base);
     const Vec2<Float> picks = draw_at(path, depth, kLobeDraw);
-    store(Draws<Float>{draw_light(world.lights, draw_at(path, depth, kLightDraw)),
+    store(Draws<Float>{draw_light(world.lights, load(batch.vertices.data(), base).position,
+                                  draw_at(path, depth, kLightDraw)),
                        draw_at(path, depth, kDirectionDraw), picks.x, picks.y},
           batch.draws.data(), base);
   });

@@ -43,9 +43,10 @@ DELRAY_INLINE void for_each_chunk(const SlotList& list, Body body) {
 }
 
 DELRAY_INLINE void push(SlotList& list, Mask which, Int slots) {
-  const unsigned bits = bits_of(which);
-  const auto values = slots.values();
-  for (int i = 0; i < kLanes; ++i) list.push_if(((bits >> i) & 1U) != 0, values[i]);
+  const Tag<int32_t> tag;
+  const size_t count =
+      hn::CompressStore(slots.raw, hn::RebindMask(tag, which.raw), tag, list.data() + list.size());
+  list.resize(list.size() + int(count));
 }
 
 }  // namespace delray::DELRAY_ISA

@@ -15,7 +15,8 @@ void leave_scene(const World& world, Batch& batch, Int slot, int depth) {
   vertex.bsdf.kind = int(MaterialKind::null);
   store(vertex, batch.vertices.data(), slot);
 
-  const Arrival arrival = light_from_afar(world.lights, ray.direction);
+  const Arrival arrival =
+      light_from_afar(world.lights, load(batch.origins.data(), slot).position, ray.direction);
   const Mask counts = Mask::filled(depth >= world.scene.paths.min_bounces);
   store(Emission<Float>{only(counts, arrival.radiance), arrival.pdf, kNone}, batch.emissions.data(),
         slot);
@@ -81,11 +82,6 @@ void find_vertices(const World& world, Batch& batch, const SlotList& slots, int 
   misses.clear();
   for (const int32_t slot : slots) {
     const bool missed = batch.hits[slot].primitive == kNone;
-    if (size_t(batch.hits[slot].primitive) < world.scene.triangles.size()) {
-      for (const int32_t corner : world.scene.triangles[batch.hits[slot].primitive].vertices) {
-        __builtin_prefetch(&world.scene.vertices[corner]);
-      }
-    }
     misses.push_if(missed, slot);
     hits.push_if(!missed, slot);
   }

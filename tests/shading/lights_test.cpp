@@ -15,7 +15,8 @@ double density_toward(const World& world, const Receiver<Float>& receiver, Vec3f
   const Ray<float> ray{{}, kInfinity, direction};
   Hit<float> hit{};
   world.accelerator.intersect(std::array{0}, &ray, Coherence::none, &hit);
-  const double afar = value_of(light_from_afar(world.lights, Vec::from(direction)).pdf);
+  const double afar =
+      value_of(light_from_afar(world.lights, receiver.position, Vec::from(direction)).pdf);
   if (hit.primitive == kNone) return afar;
   return afar +
          value_of(emitter_pdf(world.lights, receiver, world.emitter_of_primitive[hit.primitive],
@@ -52,8 +53,8 @@ TEST_CASE("Each light samples its own density", "[shading]") {
       const Receiver<Float> receiver{Vec::all(0.0f), Vec::from(normal)};
       const DirectionTest test(
           [&](Random& random) -> std::optional<Vec3f> {
-            const LightSample<Float> light =
-                sample_light(world.lights, receiver, draw_light(world.lights, random.pair()));
+            const LightSample<Float> light = sample_light(
+                world.lights, receiver, draw_light(world.lights, receiver.position, random.pair()));
             if (!(value_of(light.pdf) > 0)) return {};
             return value_of(light.direction);
           },
