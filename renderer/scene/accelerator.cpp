@@ -132,9 +132,10 @@ void fill(Packet& packet, int* valid, std::span<const int32_t> slots, const Ray<
 }
 
 // Shading will want each hit's triangle and its vertices. They are fetched from memory while the
-// next packet, and the one after it, are traced.
-void prefetch_triangles(const Scene& scene, std::span<const int32_t> slots, const Hit<float>* hits,
-                        bool vertices) {
+// next packet, and the one after it, are traced. GCC would drop a call that only prefetches.
+[[gnu::always_inline]] inline void prefetch_triangles(const Scene& scene,
+                                                      std::span<const int32_t> slots,
+                                                      const Hit<float>* hits, bool vertices) {
   for (const int32_t slot : slots) {
     if (size_t(hits[slot].primitive) >= scene.triangles.size()) continue;
     const Triangle& triangle = scene.triangles[hits[slot].primitive];

@@ -32,14 +32,21 @@ struct Pick {
   Float u, coordinate, density;
 };
 
-// Each lane's `count` cells have their shares from its `start` on.
-DELRAY_INLINE Pick pick_with(const float* shares, Int start, int count, Float u) {
-  Int index = start;
-  for (int span = count; span > 1; span -= span / 2) {
-    index = select(gather(shares, index + span / 2) <= u, index + span / 2, index);
+// Each lane's `count` cells, a power of two, have their shares from its `start` on. The lanes
+// search one by one, which overlaps their loads better than a chain of gathers does.
+inline Pick pick_with(const float* shares, Int start, int count, Float u) {
+  auto indices = start.values();
+  const auto us = u.values();
+  std::array<float, kLanes> lows, highs;
+  for (int i = 0; i < kLanes; ++i) {
+    const float* found = shares + indices[i];
+    for (int step = count / 2; step > 0; step /= 2) found += step & -int(found[step] <= us[i]);
+    indices[i] = int32_t(found - shares);
+    lows[i] = found[0];
+    highs[i] = found[1];
   }
-  const Float low = gather(shares, index);
-  const Float width = gather(shares + 1, index) - low;
+  const Int index = Int::load(indices.data());
+  const Float low = Float::load(lows.data()), width = Float::load(highs.data()) - low;
   const Float coordinate = (to_float(index - start) + (u - low) / width) / float(count);
   return {index - start, u, coordinate, width * float(count)};
 }

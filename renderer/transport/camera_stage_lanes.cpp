@@ -5,20 +5,18 @@ namespace delray::DELRAY_ISA {
 
 void start_paths(const World& world, const Job& job, Batch& batch, const SlotList& slots) {
   for_each_chunk(slots, [&](Int slot, Mask) {
-    const Mask is_base = slot < batch.capacity;
-    const Int base = select(is_base, slot, (slot - batch.capacity) >> 2);
-    const Int pixel = gather(batch.pixel_y.data(), base) * world.scene.camera.width +
-                      gather(batch.pixel_x.data(), base);
+    const Int pixel = gather(batch.pixel_y.data(), slot) * world.scene.camera.width +
+                      gather(batch.pixel_x.data(), slot);
     const Path<Float> path{
         .throughput = Color::all(1.0f),
         .medium = world.scene.camera_medium,
         .radiance = Color::all(0.0f),
-        .flags = flag_if(is_base, kWantsGuides) | kUnscattered,
+        .flags = kWantsGuides | kUnscattered,
         .worth = Color::all(1.0f),
         .pdf = kInfinity,
-        .stream = make_stream(job.seed, pixel, gather(batch.sample.data(), base)),
+        .stream = make_stream(job.seed, pixel, gather(batch.sample.data(), slot)),
         .lobe_pdf = 0.0f,
-        .base = base};
+        .base = slot};
     store(path, batch.paths.data(), slot);
   });
 }

@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "transport/stages.h"
 #include "transport/vertex.h"
 
@@ -7,6 +5,14 @@ namespace delray::DELRAY_ISA {
 namespace {
 
 constexpr int kNullKind = int(MaterialKind::null);
+constexpr unsigned kEnded = 31;  // in place of a kind
+
+constexpr Step<float> kLastStep = [] {
+  Step<float> step{};
+  step.flags = kRoughLobe;
+  step.rough_probability = 1;
+  return step;
+}();
 
 // Applies the absorption along the segments that have just arrived.
 void absorb(const World& world, Batch& batch, const SlotList& slots) {
@@ -23,26 +29,30 @@ void absorb(const World& world, Batch& batch, const SlotList& slots) {
 
 // Lists the vertices that scatter, grouped by model and otherwise in order, and ends the others.
 void sort_by_model(Batch& batch, const SlotList& slots, bool last_vertex, SlotList& sorted) {
-  SlotList& scattering = batch.second_scratch;
-  scattering.clear();
-  std::array<int, int(MaterialKind::mixed) + 1> starts{};
-  for (const int32_t slot : slots) {
-    Bsdf<float>& bsdf = batch.vertices[slot].bsdf;
-    if (last_vertex || (bsdf.kind == kNullKind && bsdf.coat == kNone)) {
-      bsdf.kind = kNullKind;
-      bsdf.coat = kNone;
-      batch.steps[slot] = {};
-      batch.steps[slot].flags = kRoughLobe;
-      batch.steps[slot].rough_probability = 1;
-    } else {
-      scattering.push(slot);
-      ++starts[bsdf.kind + 1];
-    }
+  SlotList& kinds = batch.second_scratch;
+  unsigned present = 0;
+  for (int i = 0; i < slots.size(); ++i) {
+    const Bsdf<float>& bsdf = batch.vertices[slots.begin()[i]].bsdf;
+    const bool ends = last_vertex | ((bsdf.kind == kNullKind) & (bsdf.coat == kNone));
+    kinds.data()[i] = ends ? int(kEnded) : bsdf.kind;
+    present |= 1U << unsigned(kinds.data()[i]);
   }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  sorted.resize(scattering.size());
-  for (const int32_t slot : scattering) {
-    sorted.data()[starts[batch.vertices[slot].bsdf.kind]++] = slot;
+  const auto append = [&](int kind) {
+    for (int i = 0; i < slots.size(); i += kLanes) {
+      const Mask fresh = Mask::first(std::min(slots.size() - i, kLanes));
+      push(sorted, fresh & (Int::load(kinds.begin() + i) == kind), Int::load(slots.begin() + i));
+    }
+  };
+  sorted.clear();
+  append(kEnded);
+  for (const int32_t slot : sorted) {
+    batch.vertices[slot].bsdf.kind = kNullKind;
+    batch.vertices[slot].bsdf.coat = kNone;
+    batch.steps[slot] = kLastStep;
+  }
+  sorted.clear();
+  for (present &= (1U << kEnded) - 1; present != 0; present &= present - 1) {
+    append(std::countr_zero(present));
   }
 }
 
@@ -51,7 +61,7 @@ void draw_for(const World& world, Batch& batch, const SlotList& slots, int depth
   SlotList& bases = batch.second_scratch;
   bases.clear();
   for (const int32_t slot : slots) {
-    const int32_t base = batch.paths[slot].base;
+    const int32_t base = batch.base_of(slot);
     bases.push_if(std::exchange(batch.drawn_depth[base], depth) != depth, base);
   }
   for_each_chunk(bases, [&](Int base, Mask) {

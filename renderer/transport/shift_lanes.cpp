@@ -39,6 +39,8 @@ void Shifter::start() {
       batch_.shares[slot - batch_.capacity] = {};
       if (!contains(job_.region, x, y)) continue;
       replaying_.push(slot);
+      batch_.paths[slot] = batch_.paths[base];
+      batch_.paths[slot].flags = kUnscattered;
       if (!pinhole || !contains(job_.tile, x, y)) {
         batch_.pixel_x[slot] = x;
         batch_.pixel_y[slot] = y;
@@ -57,7 +59,6 @@ void Shifter::start() {
       }
     }
   }
-  start_paths(world_, job_, batch_, replaying_);
   aim_camera_rays(world_, job_, batch_, to_trace);
   if (!pinhole) {
     // The shift fails if the lens stops either ray.
@@ -114,7 +115,7 @@ void Shifter::follow(int depth) {
   if (depth > 0) {
     set_emission_aside();
     replaying_.keep_if([&](int32_t slot) {
-      const int32_t base = batch_.paths[slot].base;
+      const int32_t base = batch_.base_of(slot);
       if (batch_.survival[base] == 0) return false;
       if (!is_rough_twice(batch_, base)) return true;
       if ((batch_.paths[slot].flags & kAfterRough) == 0) {

@@ -7,7 +7,7 @@
 
 namespace delray::DELRAY_ISA {
 
-// Starts the paths whose pixel, sample and base are set: their streams and throughputs.
+// Starts the base paths whose pixel and sample are set: their streams and throughputs.
 void start_paths(const World& world, const Job& job, Batch& batch, const SlotList& slots);
 // Aims their rays, and drops those that the lens stops.
 void aim_camera_rays(const World& world, const Job& job, Batch& batch, SlotList& slots);
