@@ -65,6 +65,30 @@ TEST_CASE("Each light samples its own density", "[shading]") {
   }
 }
 
+TEST_CASE("Indoors, the sky is sampled through the window, by its own density", "[shading]") {
+  SceneFolder folder;
+  // A cube of side 4 round the camera, with a slit where the wall at x = 2 stops short of the top.
+  const World world(folder.load_obj(
+      "v -2 -2 -2\nv 2 -2 -2\nv 2 2 -2\nv -2 2 -2\nv -2 -2 2\nv 2 -2 2\nv 2 2 2\nv -2 2 2\n"
+      "v 2 1 -2\nv 2 1 2\nf 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 4 3 7 8\nf 1 4 8 5\nf 2 9 10 6\n",
+      R"(}, {"type": "infinite_sphere", "emission": 1)"));
+  const Receiver<Float> receiver{Vec::from(Vec3f{-1.99f, -0.5f, 0.3f}), {1.0f, 0.0f, 0.0f}};
+  const auto density = [&](Vec3f direction) {
+    return value_of(light_from_afar(world.lights, receiver.position, Vec::from(direction)).pdf);
+  };
+  const DirectionTest test(
+      [&](Random& random) -> std::optional<Vec3f> {
+        // As an offset path has it: drawn for a point in another region.
+        const LightDraw<Float> draw = draw_light(world.lights, Vec::all(1.9f), random.pair());
+        return value_of(sample_light(world.lights, receiver, draw).direction);
+      },
+      density);
+  CHECK(test.passes());
+  CHECK_FALSE(test.passes(0.1));
+  CHECK(density(normalize(Vec3f{4, 2, 0})) > 5 / (4 * kPi));
+  CHECK(density({-1, 0, 0}) > 0.05 / (4 * kPi));
+}
+
 TEST_CASE("Light selection goes by distance and orientation", "[shading]") {
   const World world(SceneFolder().load_primitives(R"(
       {"type": "quad", "emission": 1, "transform": {"position": [0, -5, 0]}},

@@ -40,6 +40,13 @@ def reduced_view(scene: Path) -> View:
     return View(scene, full.width // REDUCTION, full.height // REDUCTION, fov)
 
 
+def middle_view(scene: Path, width: int, height: int) -> View:
+    """The middle of the picture, with pixels of the published size: gradients depend on that."""
+    fov = np.radians(json.loads(scene.read_text())["camera"]["fov"])
+    tangent = np.tan(fov / 2) * width / full_view(scene).width
+    return View(scene, width, height, round(float(np.degrees(2 * np.arctan(tangent))), 6))
+
+
 def delray(*arguments: object) -> str:
     return subprocess.check_output([PROGRAM, *map(str, arguments)], text=True)
 
@@ -49,6 +56,7 @@ class Delray:
     view: View
     options: tuple[str, ...] = ()
     threads: int = CORES
+    command: str = "render"
 
     def save(self, spp: int, seed: int, file: Path, *more: str) -> dict[str, Any]:
         """Renders to `file`, and returns the statistics."""
@@ -58,7 +66,7 @@ class Delray:
         camera += ["--set", "camera.reconstruction_filter=box"] if view.box_filter else []
         sampling = ["--spp", spp, "--seed", seed, "--threads", self.threads]
         outputs = ["-o", file, "--stats", stats, "--quiet"]
-        delray("render", view.scene, *size, *camera, *sampling, *outputs, *self.options, *more)
+        delray(self.command, view.scene, *size, *camera, *sampling, *outputs, *self.options, *more)
         result: dict[str, Any] = json.loads(stats.read_text())
         stats.unlink()
         return result

@@ -1,41 +1,12 @@
 """How much sooner `delray reference` reaches an error than path tracing and Tungsten do.
 
-    PYTHONPATH=build/python python tools/bench/references.py SCENE.json...
-
 All three are unbiased, so half the squared difference of two seeds is the error of one, and the
 time to reach a given error is in proportion to error x seconds.
 """
 
-import argparse
-import json
-import math
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
-
-import delray
 import numpy as np
-from peers import Array, Render, Tungsten, View
-
-
-def middle_of(scene: Path, width: int, height: int) -> View:
-    """The middle of the picture, with pixels of the usual size: gradients depend on that."""
-    camera = json.loads(scene.read_text())["camera"]
-    tangent = math.tan(math.radians(camera["fov"] / 2)) * width / camera["resolution"][0]
-    return View(scene, width, height, 2 * math.degrees(math.atan(tangent)))
-
-
-def ours(view: View, make: Callable[..., delray.Frame], spp: int, seed: int) -> Render:
-    frame = make(
-        view.scene,
-        resolution=(view.width, view.height),
-        set={"camera.fov": view.fov},
-        integrator="gradient" if make is delray.reference else "path",
-        spp=spp,
-        seed=seed,
-        quiet=True,
-    )
-    return Render(frame.image, frame.seconds["render"] + frame.seconds["reconstruct"])
+from common import INTERIORS, Delray, middle_view, print_table, scene_parser
+from peers import Array, Render, Tungsten
 
 
 def costs(first: Render, second: Render, level: Array) -> tuple[float, float]:
@@ -46,28 +17,26 @@ def costs(first: Render, second: Render, level: Array) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", nargs="+", type=Path)
-    parser.add_argument("--size", default="640x360", help="of the middle part that is rendered")
-    parser.add_argument("--spp", type=int, default=256, help="the reference's; the others get half")
+    parser = scene_parser(__doc__, INTERIORS)
+    parser.add_argument("--size", type=int, nargs=2, default=(224, 160), help="of the middle part")
+    parser.add_argument("--spp", type=int, default=256, help="the others get a quarter of this")
     arguments = parser.parse_args()
-    width, height = map(int, arguments.size.split("x"))
-    print("| Scene | Against | Sooner | Without the worst 0.1% of pixels |\n|---|---|---|---|")
-    for scene in arguments.scenes:
-        view = middle_of(scene, width, height)
-        first, second = (ours(view, delray.reference, arguments.spp, seed) for seed in (1, 2))
+    rows = []
+    for name in arguments.scenes:
+        view = middle_view(arguments.folder / name / "scene.json", *arguments.size)
+        reference = Delray(view, command="reference")
+        first, second = (reference.render(arguments.spp, seed) for seed in (1, 2))
         level = (first.color + second.color) / 2
         own = costs(first, second, level)
-        rivals: dict[str, Callable[[int, int], Render] | None] = {
-            "path tracing": partial(ours, view, delray.render),
-            "Tungsten": Tungsten(view).render if Tungsten.available(scene) else None,
-        }
-        for name, rival in rivals.items():
-            cells = "skipped | "
-            if rival:
-                other = costs(rival(arguments.spp // 2, 1), rival(arguments.spp // 2, 2), level)
-                cells = f"{other[0] / own[0]:.1f}x | {other[1] / own[1]:.1f}x"
-            print(f"| {scene.parent.name} | {name} | {cells} |", flush=True)
+        rivals = [Delray(view, ("--integrator", "path")).render]
+        rivals += [Tungsten(view).render] if Tungsten.available(view.scene) else []
+        cells = []
+        for render in rivals:
+            other = costs(render(arguments.spp // 4, 1), render(arguments.spp // 4, 2), level)
+            cells.append(f"{other[0] / own[0]:.1f}x ({other[1] / own[1]:.1f}x)")
+        rows.append([name, *cells, "skipped"][:3])
+    title = "How much sooner a reference reaches an error (and without the worst 0.1% of pixels)"
+    print_table(title, ["Scene", "Than `--integrator path`", "Than Tungsten"], rows)
 
 
 if __name__ == "__main__":
