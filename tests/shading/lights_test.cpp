@@ -68,10 +68,12 @@ TEST_CASE("Each light samples its own density", "[shading]") {
 TEST_CASE("Indoors, the sky is sampled through the window, by its own density", "[shading]") {
   SceneFolder folder;
   // A cube of side 4 round the camera, with a slit where the wall at x = 2 stops short of the top.
-  const World world(folder.load_obj(
+  folder.write(
+      "room.obj",
       "v -2 -2 -2\nv 2 -2 -2\nv 2 2 -2\nv -2 2 -2\nv -2 -2 2\nv 2 -2 2\nv 2 2 2\nv -2 2 2\n"
-      "v 2 1 -2\nv 2 1 2\nf 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 4 3 7 8\nf 1 4 8 5\nf 2 9 10 6\n",
-      R"(}, {"type": "infinite_sphere", "emission": 1)"));
+      "v 2 1 -2\nv 2 1 2\nf 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 4 3 7 8\nf 1 4 8 5\nf 2 9 10 6\n");
+  const World world(folder.load_primitives(
+      R"({"type": "mesh", "file": "room.obj"}, {"type": "infinite_sphere", "emission": 1})"));
   const Receiver<Float> receiver{Vec::from(Vec3f{-1.99f, -0.5f, 0.3f}), {1.0f, 0.0f, 0.0f}};
   const auto density = [&](Vec3f direction) {
     return value_of(light_from_afar(world.lights, receiver.position, Vec::from(direction)).pdf);

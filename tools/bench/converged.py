@@ -1,4 +1,4 @@
-"""Converged images of the standard scenes at a reduced size, and errors measured against them."""
+"""Converged images of the standard scenes in part or reduced, and errors measured against them."""
 
 import functools
 from collections.abc import Callable
@@ -34,6 +34,10 @@ class Reference:
         return *self.relmse(test), flip(test[1:-1, 1:-1], self.image[1:-1, 1:-1])
 
 
+def name_of(view: View) -> str:
+    return f"{view.scene.parent.name}.{view.width}x{view.height}"
+
+
 def cached(file: Path, make: Callable[[], Array]) -> Array:
     if not file.exists():
         image = make()
@@ -46,7 +50,7 @@ def delray_reference(view: View, cache: Path, spp: int) -> Reference:
     renderer = Delray(view, ("--reconstruct", "unbiased"))
 
     def half(k: int) -> Array:
-        file = cache / f"{view.scene.parent.name}.delray{spp}.half{k}.exr"
+        file = cache / f"{name_of(view)}.delray{spp}.half{k}.exr"
         return cached(file, lambda: renderer.render(spp // 2, 1000 + k).color)
 
     first, second = half(1), half(2)
@@ -61,7 +65,7 @@ def mitsuba_reference(mitsuba: Mitsuba, oidn: Oidn, cache: Path, spp: int) -> Re
     def denoised() -> Array:
         return oidn.denoise(replace(half(1), color=(half(1).color + half(2).color) / 2)).color
 
-    stem = f"{mitsuba.view.scene.parent.name}.mitsuba{spp}"
+    stem = f"{name_of(mitsuba.view)}.mitsuba{spp}"
     return Reference(
         cached(cache / f"{stem}.half1.exr", lambda: half(1).color),
         cached(cache / f"{stem}.half2.exr", lambda: half(2).color),
@@ -69,8 +73,15 @@ def mitsuba_reference(mitsuba: Mitsuba, oidn: Oidn, cache: Path, spp: int) -> Re
     )
 
 
-def tungsten_reference(view: View) -> Reference:
-    """The published image, reduced: a wide tent filter is a weighted sum of narrow ones."""
+def published_middle(view: View) -> Reference:
+    image = read_layers(view.scene.parent / "TungstenRender.exr")[""]
+    top, left = (image.shape[0] - view.height) // 2, (image.shape[1] - view.width) // 2
+    image = image[top : top + view.height, left : left + view.width]
+    return Reference(image, image, image)
+
+
+def published_reduced(view: View) -> Reference:
+    """A wide tent filter is a weighted sum of narrow ones."""
 
     def tent(x: NDArray[np.float64]) -> NDArray[np.float64]:
         # As Tungsten tabulates it.

@@ -1,8 +1,8 @@
 """The error of delray's reconstructions at equal time with the peers, and at equal spp.
 
-Each scene is rendered once, at a fifth of its size, stopping at each count of SPPS. The error at a
-peer's time is interpolated between the two stops round it. The first run also makes the converged
-images, which takes longer than the rest.
+The middle of each scene is rendered once, stopping at each count of SPPS. The error at a peer's
+time is interpolated between the two stops round it. The first run also makes the converged images,
+which takes as long as the rest.
 """
 
 import shutil
@@ -18,14 +18,15 @@ from common import (
     ROOT,
     Delray,
     geometric_mean,
+    middle_view,
     print_table,
     read_seconds,
     reconstruct,
     reduced_view,
     scene_parser,
 )
-from converged import Reference, delray_reference, mitsuba_reference, tungsten_reference
-from peers import Array, Mitsuba, Oidn, Render, Tungsten, View
+from converged import Reference, delray_reference, mitsuba_reference, published_middle, published_reduced
+from peers import Array, Mitsuba, Oidn, Render, Tungsten
 from PIL import Image, ImageDraw
 
 SPPS = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
@@ -50,8 +51,10 @@ class Point:
 class Sweep:
     """One scene's frames at each of SPPS."""
 
-    def __init__(self, view: View, truth: Reference, folder: Path) -> None:
-        self.view, self.truth = view, truth
+    def __init__(self, scene: Path, reduced: bool, cache: Path, folder: Path) -> None:
+        self.view = view = reduced_view(scene) if reduced else middle_view(scene, 224, 160)
+        self.published = published_reduced if reduced else published_middle
+        self.truth = delray_reference(view, cache, 4096 if reduced else 2048)
         self.frames = {spp: folder / f"{view.scene.parent.name}{spp}.exr" for spp in SPPS}
         running = folder / f"{view.scene.parent.name}.exr"
         for spp, frame in self.frames.items():
@@ -84,7 +87,7 @@ def rivals(sweep: Sweep, oidn: Oidn, cache: Path) -> Iterator[Rival]:
     view = sweep.view
     yield OWN, Delray(view, ("--integrator", "path")).render, sweep.truth
     if Tungsten.available(view.scene):
-        truth = tungsten_reference(view)
+        truth = sweep.published(view)
         yield "Tungsten", Tungsten(view).render, truth
         yield "Tungsten, adaptive", Tungsten(view, adaptive=True).render, truth
     else:
@@ -195,14 +198,16 @@ def save_picture(file: Path, sweeps: dict[str, Sweep], matches: dict[str, list[M
 
 def main() -> None:
     parser = scene_parser(__doc__, INTERIORS)
+    parser.add_argument("--reduced", action="store_true", help="whole pictures, a fifth as wide")
     parser.add_argument("--cache", type=Path, default=ROOT / "build" / "converged")
     parser.add_argument("--picture", type=Path, help="where to save a side-by-side PNG")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        sweeps = {}
-        for scene in arguments.scenes:
-            view = reduced_view(arguments.folder / scene / "scene.json")
-            sweeps[scene] = Sweep(view, delray_reference(view, arguments.cache, 4096), Path(folder))
+        files = {scene: arguments.folder / scene / "scene.json" for scene in arguments.scenes}
+        sweeps = {
+            scene: Sweep(file, arguments.reduced, arguments.cache, Path(folder))
+            for scene, file in files.items()
+        }
         if Oidn.available():
             oidn = Oidn()
             matches = {scene: play(sweep, oidn, arguments.cache) for scene, sweep in sweeps.items()}
