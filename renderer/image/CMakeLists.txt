@@ -4,4 +4,5 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET GLOBAL libexif)
 delray_module(image USES core
-              LIBRARIES OpenEXR::OpenEXR PkgConfig::stb PkgConfig::deflate PkgConfig::exif)
+              LIBRARIES OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::stb PkgConfig::deflate
+                        PkgConfig::exif)

@@ -13,6 +13,7 @@
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfTestFile.h>
+#include <openexr.h>
 
 #include "core/error.h"
 #include "core/files.h"
@@ -105,6 +106,21 @@ Imf::FrameBuffer frame_buffer(const Window& window,
   return buffer;
 }
 
+// OpenEXR's C++ reader allocates whatever an attribute claims. Its C reader checks that first.
+void check_header(const fs::path& path) {
+  static thread_local std::string cause;
+  cause.clear();
+  exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
+  settings.flags = EXR_CONTEXT_FLAG_STRICT_HEADER;
+  settings.error_handler_fn = [](exr_const_context_t, exr_result_t, const char* message) {
+    if (cause.empty()) cause = message;
+  };
+  exr_context_t context = nullptr;
+  const exr_result_t result = exr_start_read(&context, path.c_str(), &settings);
+  exr_finish(&context);
+  if (result != EXR_ERR_SUCCESS) throw Error("cannot read {}: {}", path.string(), cause);
+}
+
 // OpenEXR would cut a long name short without a word.
 std::string checked_name(const fs::path& path, const std::string& name) {
   if (name.size() > Imf::Name::MAX_LENGTH) {
@@ -125,6 +141,7 @@ std::vector<ExrPart> read_exr_parts(const fs::path& path) {
     Imf::Header::setMaxTileSize(8192, 8192);
     return true;
   }();
+  check_header(path);
   std::vector<ExrPart> parts;
   naming_the_file("read", path, [&] {
     const Imf::MultiPartInputFile file(path.c_str(), kNoLibraryThreads);

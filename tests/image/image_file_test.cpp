@@ -192,6 +192,7 @@ TEST_CASE("files that are damaged or claim too much are refused by name", "[imag
   refused("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nabcd", "not RGBE");
   refused(read_file(sample("grey.png")).replace(16, 8, "\0\0\x40\0\0\0\x40\0"s), "cut short");
   refused(read_file(sample("packed.tga")).replace(12, 4, "\0\x40\0\x40"s), "cut short");
+  refused(read_file(sample("tiled.exr")).insert(8, "note\0string\0\0\0\0\x76"s), "Invalid size");
   CHECK_THROWS_WITH(read_image(scratch / "none.png"), ContainsSubstring("No such file"));
 
   for (const auto& entry : fs::directory_iterator(sample(""))) {
