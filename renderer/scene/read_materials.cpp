@@ -11,11 +11,12 @@ namespace {
 using enum MaterialKind;
 
 // As MaterialKind, then the one type that has no kind of its own.
-constexpr std::string_view kTypes[] = {
-    "lambert",          "oren_nayar", "mirror",        "conductor", "rough_conductor", "dielectric",
-    "rough_dielectric", "plastic",    "rough_plastic", "thinsheet", "forward",         "null",
-    "smooth_coat",      "mixed",      "transparency"};
-static_assert(std::size(kTypes) == size_t(mixed) + 2);
+constexpr auto kTypes = [] {
+  std::array<std::string_view, kMaterialTypes.size() + 1> names;
+  std::ranges::transform(kMaterialTypes, names.begin(), &MaterialType::name);
+  names.back() = "transparency";
+  return names;
+}();
 
 constexpr Range kFraction{0, 1};
 constexpr Range kIor{0.01, 100};
@@ -116,61 +117,40 @@ int MaterialReader::read_bsdf(Fields fields) {
 }
 
 void MaterialReader::read_parameters(Fields& fields, Material& m) {
-  const auto read_microfacets = [&](float roughness) {
+  const MaterialType& type = type_of(m.kind);
+  if (type.is(kFaceted)) {
     constexpr std::string_view kNames[] = {"ggx", "beckmann"};  // as Distribution
     m.distribution = Distribution(fields["distribution"].choice(kNames, {"phong"}).value_or(0));
-    m.roughness = texture(fields["roughness"], Texels::average, kRoughness, roughness);
-  };
-  switch (m.kind) {
-    case oren_nayar:
-      m.roughness = texture(fields["roughness"], Texels::average, kRoughness, 1);
-      break;
-    case rough_conductor:
-      read_microfacets(0.1f);
-      [[fallthrough]];
-    case conductor:
-      read_metal(fields, m);
-      break;
-    case rough_dielectric:
-      read_microfacets(0.1f);
-      [[fallthrough]];
-    case dielectric:
-      m.ior = float(fields["ior"].number(1.5, kIor));
-      m.refracts = fields["enable_refraction"].flag(true);
-      break;
-    case rough_plastic:
-      read_microfacets(0.02f);
-      [[fallthrough]];
-    case plastic:
-      read_layer(fields, m, 1.5f);
-      break;
-    case thinsheet:
-      m.ior = float(fields["ior"].number(1.5, kIor));
-      m.interference = fields["enable_interference"].flag(false);
-      m.absorption = fields["sigma_a"].color(0);
-      m.roughness = texture(fields["thickness"], Texels::average, kNonNegative, 0.5f);
-      break;
-    case smooth_coat:
-      read_layer(fields, m, 1.3f);
-      if (const Value substrate = fields["substrate"]) {
-        m.first = material(substrate);
-      } else {
-        Material metal = of_kind(rough_conductor);
-        set_metal(copper(), metal);
-        metal.roughness = texture({}, Texels::average, kRoughness, 0.1f);
-        m.first = add(metal);
-      }
-      break;
-    case mixed:
-      m.first = material(fields.required("bsdf0"));
-      m.second = material(fields.required("bsdf1"));
-      m.ratio = texture(fields["ratio"], Texels::average, kFraction, 0.5f);
-      break;
-    case lambert:
-    case mirror:
-    case forward:
-    case null:
-      break;
+  }
+  if (type.is(kRough)) {
+    m.roughness = texture(fields["roughness"], Texels::average, kRoughness, type.roughness);
+  }
+  if (type.is(kMetal)) read_metal(fields, m);
+  if (type.is(kLayered)) read_layer(fields, m, 1.5f);
+  if (type.is(kRefractive)) {
+    m.ior = float(fields["ior"].number(1.5, kIor));
+    m.refracts = fields["enable_refraction"].flag(true);
+  }
+  if (type.is(kSheet)) {
+    m.ior = float(fields["ior"].number(1.5, kIor));
+    m.interference = fields["enable_interference"].flag(false);
+    m.absorption = fields["sigma_a"].color(0);
+    m.roughness = texture(fields["thickness"], Texels::average, kNonNegative, 0.5f);
+  }
+  if (m.kind == smooth_coat) {
+    read_layer(fields, m, 1.3f);
+    if (const Value substrate = fields["substrate"]) {
+      m.first = material(substrate);
+    } else {
+      Material metal = of_kind(rough_conductor);
+      set_metal(copper(), metal);
+      metal.roughness = texture({}, Texels::average, kRoughness, 0.1f);
+      m.first = add(metal);
+    }
+  } else if (m.kind == mixed) {
+    m.first = material(fields.required("bsdf0"));
+    m.second = material(fields.required("bsdf1"));
+    m.ratio = texture(fields["ratio"], Texels::average, kFraction, 0.5f);
   }
 }
 

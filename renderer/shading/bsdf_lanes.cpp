@@ -1,23 +1,29 @@
+#include "all_bsdfs.h"
 #include "shading/bsdf.h"
-#include "shading/bsdfs/coat.h"
-#include "shading/bsdfs/conductor.h"
-#include "shading/bsdfs/dielectric.h"
-#include "shading/bsdfs/diffuse.h"
-#include "shading/bsdfs/null.h"
-#include "shading/bsdfs/plastic.h"
-#include "shading/bsdfs/sheet.h"
 
 namespace delray::DELRAY_ISA {
 namespace {
 
-// In the order of MaterialKind.
-constexpr std::array kModels = {
-    kLambert,         kOrenNayar, kMirror,       kConductor, kRoughConductor, kDielectric,
-    kRoughDielectric, kPlastic,   kRoughPlastic, kThinsheet, kForward,        kNull,
-};
-static_assert(kModels.size() == size_t(MaterialKind::smooth_coat));
+#define DELRAY_MODEL(name, model, ...) model,
+constexpr std::array kModels = {DELRAY_MODELS(DELRAY_MODEL)};
+#undef DELRAY_MODEL
 
 DELRAY_INLINE Mask is(Int kind, MaterialKind which) { return kind == int(which); }
+
+// The lanes whose kind passes test(index), which the compiler can work out.
+template <class Test>
+DELRAY_INLINE Mask is_any(Int kind, Test test) {
+  Mask found = Mask::filled(false);
+#pragma GCC unroll 32
+  for (size_t i = 0; i < kModels.size(); ++i) {
+    if (test(i)) found |= kind == int(i);
+  }
+  return found;
+}
+
+DELRAY_INLINE Mask is(Int kind, MaterialTrait trait) {
+  return is_any(kind, [=](size_t i) { return kMaterialTypes[i].is(trait); });
+}
 
 // Runs `body` once for each model among the lanes. Sorting by kind makes that once, mostly.
 template <class Body>
@@ -89,7 +95,7 @@ Color see_through_share(const MaterialTable& table, Int material, const Vec2<Flo
   if (!any(active)) return share;
 
   const Float scalar = color_at(table.textures, recipe.scalar, uv, active).x;
-  if (const Mask sheet = active & is(recipe.kind, MaterialKind::thinsheet); any(sheet)) {
+  if (const Mask sheet = active & is(recipe.kind, kSheet); any(sheet)) {
     const Optics<Float> optics = load(table.optics.data(), material);
     share = select(sheet, sheet_response(optics, scalar, cosine).transmitted, share);
   }
@@ -137,20 +143,14 @@ BsdfSample sample(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec
 }
 
 Mask is_specular(const Bsdf<Float>& bsdf) {
-  Mask specular = Mask::filled(false);
-  for (size_t kind = 0; kind < kModels.size(); ++kind) {
-    if (kModels[kind].evaluate == nullptr) specular |= bsdf.kind == int(kind);
-  }
-  return specular;
+  return is_any(bsdf.kind, [](size_t i) { return kModels[i].evaluate == nullptr; });
 }
 
-Mask is_lit_from_behind(const Bsdf<Float>& bsdf) {
-  return is(bsdf.kind, MaterialKind::rough_dielectric);
-}
+Mask is_lit_from_behind(const Bsdf<Float>& bsdf) { return is(bsdf.kind, kRefractive); }
 
 Color guide_albedo(const MaterialTable& table, const Bsdf<Float>& bsdf) {
   const Color albedo = bsdf.albedo * bsdf.tint;
-  const Mask metal = is(bsdf.kind, MaterialKind::rough_conductor);
+  const Mask metal = is(bsdf.kind, kMetal);
   if (!any(metal)) return albedo;
   const Optics<Float> optics = load(table.optics.data(), bsdf.material);
   return select(metal, albedo * conductor_fresnel(optics.eta, optics.k, 1.0f), albedo);

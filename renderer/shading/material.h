@@ -1,29 +1,12 @@
 #pragma once
 
 #include "core/vector.h"
+#include "shading/material_kinds.h"
 
 namespace delray {
 
 // An absent texture, material or medium, wherever one is named by its index in the scene.
 inline constexpr int kNone = -1;
-
-enum class MaterialKind {
-  lambert,
-  oren_nayar,
-  mirror,
-  conductor,
-  rough_conductor,
-  dielectric,
-  rough_dielectric,
-  plastic,
-  rough_plastic,
-  thinsheet,
-  forward,
-  null,
-  // These two are made of other materials.
-  smooth_coat,
-  mixed,
-};
 
 enum class Distribution { ggx, beckmann };
 

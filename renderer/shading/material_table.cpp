@@ -27,15 +27,15 @@ MaterialTable::MaterialTable(const std::vector<Material>& materials,
   using enum MaterialKind;
   for (const Material& material : materials) {
     const MaterialKind kind = material.kind;
-    bool see_through = kind == thinsheet || kind == forward;
-    bool transmits = (kind == dielectric || kind == rough_dielectric) && material.refracts;
+    bool see_through = type_of(kind).is(kSeeThrough);
+    bool transmits = type_of(kind).is(kRefractive) && material.refracts;
     if (kind == mixed) {
       for (const int part : {material.first, material.second}) {
         see_through |= recipes[part].see_through != 0;
         transmits |= optics[part].transmits != 0;
       }
     }
-    const bool is_plastic = kind == plastic || kind == rough_plastic;
+    const bool is_plastic = type_of(kind).is(kLayered);
     recipes.push_back(
         {.albedo = textured(scene_textures, material.albedo),
          .scalar = textured(scene_textures, kind == mixed ? material.ratio : material.roughness),

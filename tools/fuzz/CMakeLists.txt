@@ -19,7 +19,7 @@ endforeach()
 get_property(modules GLOBAL PROPERTY DELRAY_MODULES)
 get_property(libraries GLOBAL PROPERTY DELRAY_LIBRARIES)
 
-file(GLOB sources CONFIGURE_DEPENDS ${renderer}/scene/*.cpp ${renderer}/shading/texture.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${renderer}/scene/*.cpp ${renderer}/shading/texture.cpp)
 list(FILTER sources EXCLUDE REGEX "(_lanes|/accelerator|/world)\\.cpp$")
 add_library(readers STATIC ${sources} harness.cpp)
 target_link_libraries(readers PUBLIC ${modules} ${libraries})

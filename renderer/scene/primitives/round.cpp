@@ -1,0 +1,58 @@
+// Spheres and disks.
+
+#include <algorithm>
+#include <numbers>
+
+#include "scene/primitives/primitive.h"
+
+namespace delray::primitives {
+namespace {
+
+using std::numbers::pi;
+
+void add_round(const Primitive& p, Stage& stage, double radius, const Transform& axes,
+               std::vector<RoundShape>& shapes) {
+  if (radius < kPositive.low) return p.value.note("it has no area, and is left out");
+  shapes.push_back({Vec3f::from(p.transform.position), float(radius), Vec3f::from(axes.x),
+                    Vec3f::from(axes.y), Vec3f::from(axes.z), stage.surfaces.add(p.surface)});
+}
+
+void read_sphere(Fields& fields, Primitive& p, Stage& stage) {
+  p.surface.material = stage.materials.material(fields["bsdf"]);
+  p.surface.unit_tangents = false;
+}
+
+void read_disk(Fields& fields, Primitive& p, Stage& stage) {
+  if (const double angle = fields["cone_angle"].number(90, {0, 90}); angle < 90) {
+    p.surface.cos_cone = float(std::cos(radians(angle)));
+  }
+  p.surface.material = stage.materials.material(fields["bsdf"]);
+}
+
+void finish_sphere(const Primitive& p, Stage& stage) {
+  const Transform& t = p.transform;
+  const auto [least, radius] = std::minmax({length(t.x), length(t.y), length(t.z)});
+  if (least < 0.99 * radius) p.value.note("it stays round, with the largest scale as its radius");
+  stage.spread(p, pi * 4 * pi * radius * radius);
+  add_round(p, stage, radius, t.rigid(), stage.scene.spheres);
+}
+
+void finish_disk(const Primitive& p, Stage& stage) {
+  const Transform& t = p.transform;
+  const auto [least, radius] = std::minmax({length(t.x), length(t.z)});
+  if (least < 0.99 * radius) p.value.note("it stays round, with the larger scale as its radius");
+  stage.spread(p, pi * pi * radius * radius);
+  // The format measures u in the basis of Duff et al. 2017, from its second axis to its first.
+  const Vec3d n = unit_or_zero(length(t.y) > 0 ? t.y : cross(t.z, t.x));
+  const double sign = n.z < 0 ? -1 : 1, a = -1 / (sign + n.z), b = n.x * n.y * a;
+  const Vec3d first{1 + sign * n.x * n.x * a, sign * b, -sign * n.x};
+  const Vec3d second{b, sign + n.y * n.y * a, -n.y};
+  add_round(p, stage, length(n) > 0 ? radius : 0, {second, first, n}, stage.scene.disks);
+}
+
+}  // namespace
+
+const PrimitiveType kSphere{read_sphere, finish_sphere};
+const PrimitiveType kDisk{read_disk, finish_disk};
+
+}  // namespace delray::primitives
