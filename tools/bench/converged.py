@@ -85,7 +85,7 @@ def published_reduced(view: View) -> Reference:
 
     def tent(x: NDArray[np.float64]) -> NDArray[np.float64]:
         # As Tungsten tabulates it.
-        return np.maximum(1 - np.floor(np.abs(x) * 31) / 31, 0)
+        return np.asarray(np.maximum(1 - np.floor(np.abs(x) * 31) / 31, 0))
 
     taps = np.arange(-REDUCTION, REDUCTION + 1)
     places = np.linspace(-REDUCTION - 1, REDUCTION + 1, 20000)

@@ -25,7 +25,13 @@ from common import (
     reduced_view,
     scene_parser,
 )
-from converged import Reference, delray_reference, mitsuba_reference, published_middle, published_reduced
+from converged import (
+    Reference,
+    delray_reference,
+    mitsuba_reference,
+    published_middle,
+    published_reduced,
+)
 from peers import Array, Mitsuba, Oidn, Render, Tungsten
 from PIL import Image, ImageDraw
 
@@ -120,9 +126,10 @@ def play(sweep: Sweep, oidn: Oidn, cache: Path) -> list[Match]:
     return matches
 
 
-def hardest(matches: list[Match], own: bool, spp: int) -> Match | None:
+def hardest(matches: list[Match], own: bool, spp: int) -> list[Match]:
+    """The one in which delray does worst, if there is any."""
     fitting = [m for m in matches if (m.rival == OWN) == own and m.theirs.spp == spp]
-    return min(fitting, key=lambda match: float(match.gains["fused"][0]), default=None)
+    return sorted(fitting, key=lambda match: float(match.gains["fused"][0]))[:1]
 
 
 def report_equal_time(matches: dict[str, list[Match]], own: bool) -> None:
@@ -131,7 +138,7 @@ def report_equal_time(matches: dict[str, list[Match]], own: bool) -> None:
 
     rows = []
     for spp in BUDGETS:
-        best = {scene: m for scene in matches if (m := hardest(matches[scene], own, spp))}
+        best = {scene: m for scene in matches for m in hardest(matches[scene], own, spp)}
         for scene, m in best.items():
             theirs = [f"{m.theirs.render.seconds:.2f}", f"{1e3 * m.theirs.errors[0]:.2f}"]
             rows.append([spp, scene, *([] if own else [m.rival]), *theirs, *cells(m.gains)])
@@ -180,7 +187,7 @@ def save_picture(file: Path, sweeps: dict[str, Sweep], matches: dict[str, list[M
     width, height, zoom = 120, 90, 3
     sheet = Image.new("RGB", (3 * width * zoom, len(sweeps) * height * zoom))
     for row, (scene, sweep) in enumerate(sweeps.items()):
-        match = hardest(matches[scene], False, BUDGETS[0]) or matches[scene][0]
+        match = (hardest(matches[scene], False, BUDGETS[0]) or matches[scene])[0]
         panels = {
             f"{name}, {point.spp} spp, {point.render.seconds:.1f} s": point.render.color
             for name, point in ((f"{match.rival} + OIDN", match.theirs), ("delray", match.ours))

@@ -79,7 +79,7 @@ def times_at(size: str) -> dict[str, str]:
 def textured(folder: Path, side: int) -> Path:
     texels = np.random.default_rng(1).integers(0, 256, (side // 8, side // 8, 3), np.uint8)
     Image.fromarray(texels).resize((side, side)).save(folder / "large.jpg")
-    item = {"type": "cube", "bsdf": {"type": "lambert", "albedo": "large.jpg"}}
+    item: dict[str, object] = {"type": "cube", "bsdf": {"type": "lambert", "albedo": "large.jpg"}}
     return field(folder, item)
 
 
@@ -111,7 +111,9 @@ def report_scenes() -> None:
             folder = Path(path)
             scene, stats = make(folder), folder / "stats.json"
             outputs = ("-o", folder / "out.exr", "--stats", stats)
-            whole = timed(partial(run, "render", scene, "--resolution", size, "--spp", spp, *outputs))
+            whole = timed(
+                partial(run, "render", scene, "--resolution", size, "--spp", spp, *outputs)
+            )
             seconds = json.loads(stats.read_text())["seconds"]
             check = timed(partial(run, "check", scene))
             rows.append([name, whole, *(f"{seconds[stage]:.2f}" for stage in stages), check])

@@ -24,7 +24,6 @@ from common import (
     reduced_view,
     scene_parser,
 )
-
 from peers import CORES, Mitsuba, Render, Tungsten, View
 
 PATH = ("--integrator", "path")
@@ -53,7 +52,9 @@ def renderers(view: View) -> dict[str, Callable[[int, int], Render]]:
 def take_turns(view: View, spp: int, seeds: int) -> Runs:
     # Wider filters are sampled by some and splatted by others, which is not the same estimate.
     found = renderers(replace(view, box_filter=True))
-    turns = [{name: render(spp, seed + 1) for name, render in found.items()} for seed in range(seeds)]
+    turns = [
+        {name: render(spp, seed + 1) for name, render in found.items()} for seed in range(seeds)
+    ]
     return {name: [turn[name] for turn in turns] for name in found}
 
 
@@ -154,7 +155,9 @@ def main() -> None:
     parser.add_argument("--spp", type=int, default=16)
     parser.add_argument("--seeds", type=int, default=4)
     arguments = parser.parse_args()
-    views = {name: reduced_view(arguments.folder / name / "scene.json") for name in arguments.scenes}
+    views = {
+        name: reduced_view(arguments.folder / name / "scene.json") for name in arguments.scenes
+    }
     scenes = {name: take_turns(v, arguments.spp, arguments.seeds) for name, v in views.items()}
     report_efficiency(scenes)
     report_speed(scenes, arguments.spp)
