@@ -14,7 +14,9 @@ from distributed import as_completed, wait
 from . import _native
 
 _LONGEST_SHARE_SECONDS = 30
-_FEWEST_SAMPLES = 2
+_TRIAL_SAMPLES = 2
+# Sending and adding a share's frame costs about as much as a sample, whatever the resolution.
+_WORTHWHILE_SAMPLES = 8
 _STUDY_SHARE = 64
 
 _Image: TypeAlias = tuple[bytes, str, int, Path]  # packed sampling, method, spp, file
@@ -55,8 +57,10 @@ def _add(first: _native.Frame, second: _native.Frame, threads: int) -> _native.F
 
 def _share_size(traced: int, unassigned: int, seconds: float, slots: int) -> int:
     """Shares grow while the speed becomes known, and shrink so that all workers end together."""
-    by_time = traced * min(0.5, _LONGEST_SHARE_SECONDS / max(seconds, 1))
-    return max(_FEWEST_SAMPLES, int(min(by_time, unassigned / 3) / slots))
+    longest = traced * _LONGEST_SHARE_SECONDS / max(seconds, 1) / slots
+    least = min(_WORTHWHILE_SAMPLES, (traced + unassigned) / (4 * slots))
+    wanted = max(least, min(traced, unassigned / 2) / slots)
+    return max(_TRIAL_SAMPLES, int(min(wanted, longest)))
 
 
 class _Tree:
@@ -69,9 +73,13 @@ class _Tree:
         self.ready: dict[int, _Node] = {}
         self.scene, self.sampling = _send(client, order.scene()), order.sampling()
 
+    def shares_running(self) -> int:
+        return sum(node.level == 0 for node in self.running)
+
     def submit_shares(self) -> None:
         slots = max(1, sum(self.client.nthreads().values()))
-        while self.ranges and sum(node.level == 0 for node in self.running) < 2 * slots:
+        # A second share for each slot keeps it busy while the client saves a checkpoint.
+        while self.ranges and self.shares_running() < (2 if self.traced else 1) * slots:
             unassigned = sum(end - begin for begin, end in self.ranges)
             size = _share_size(self.traced, unassigned, time.monotonic() - self.start, slots)
             begin, end = self.ranges.pop(0)
@@ -92,15 +100,21 @@ class _Tree:
             self.running.remove(node)
             self.traced += node.spp if node.level == 0 else 0
             node.inputs = ()
-            other = self.ready.pop(node.level, None)
-            if other is None:
+            if node.level in self.ready:
+                self.submit_sum(self.ready.pop(node.level), node)
+            else:
                 self.ready[node.level] = node
-                continue
-            # Adding comes before tracing, since it frees memory.
-            future = self.client.submit(
-                _add, other.future, node.future, self.threads, pure=False, priority=1
-            )
-            self.running.append(_Node(future, other.spp + node.spp, node.level + 1, (other, node)))
+        # At the end the levels are joined too, so that the client has only one frame to fetch.
+        while not self.ranges and len(self.ready) > 1:
+            self.submit_sum(self.ready.popitem()[1], self.ready.popitem()[1])
+
+    def submit_sum(self, first: _Node, second: _Node) -> None:
+        # Adding comes before tracing, since it frees memory.
+        future = self.client.submit(
+            _add, first.future, second.future, self.threads, pure=False, priority=1
+        )
+        level = max(first.level, second.level) + 1
+        self.running.append(_Node(future, first.spp + second.spp, level, (first, second)))
 
     def deliver(self, nodes: list[_Node]) -> None:
         frames = self.client.gather([node.future for node in nodes])
