@@ -5,6 +5,7 @@
 #include <map>
 #include <type_traits>
 
+#include "core/memory.h"
 #include "pipeline/layers.h"
 
 namespace delray {
@@ -57,7 +58,12 @@ class Archive {
   requires std::ranges::contiguous_range<List> &&
       (!std::is_trivially_copyable_v<List>)void visit(List& list) {
     using Item = typename List::value_type;
-    if (const size_t size = count(list.size()); unpacking_) list.resize(size);
+    if (const size_t size = count(list.size()); unpacking_) {
+      // As when a scene is loaded, since its meshes and textures are read at random.
+      list.reserve(size);
+      ask_for_huge_pages(list.data(), size * sizeof(Item));
+      list.resize(size);
+    }
     if constexpr (std::is_trivially_copyable_v<Item>) {
       copy(list.data(), list.size() * sizeof(Item));
     } else {
