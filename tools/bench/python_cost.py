@@ -55,7 +55,7 @@ def compare_blurs(size: str, repeats: int) -> None:
     for kind in KINDS:
         cells = []
         for radius in RADII:
-            work = [
+            work: list[Callable[[], object]] = [
                 partial(delray.blur, image, spec_of(kind, radius), out=out),
                 partial(opencv_blur, kind, radius, image, out, threads),
                 partial(np.copyto, out, image),
