@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from common import REDUCTION, Delray, flip
 from numpy.typing import NDArray
-from peers import Array, Mitsuba, Oidn, Render, View, read_layers, write_exr
+from peers import Array, Mitsuba, Oidn, Render, Tungsten, View, read_layers, write_exr
 
 
 @dataclass(frozen=True)
@@ -73,15 +73,25 @@ def mitsuba_reference(mitsuba: Mitsuba, oidn: Oidn, cache: Path, spp: int) -> Re
     )
 
 
-def published_middle(view: View) -> Reference:
+def published_middle(view: View, oidn: Oidn, cache: Path) -> Reference:
+    """The published image is not free of noise, so a second render by Tungsten is paired with it."""
     image = read_layers(view.scene.parent / "TungstenRender.exr")[""]
     top, left = (image.shape[0] - view.height) // 2, (image.shape[1] - view.width) // 2
     image = image[top : top + view.height, left : left + view.width]
-    return Reference(image, image, image)
+    second = functools.cache(lambda: Tungsten(view).render(256, 1000, guides=True))
+    stem = f"{name_of(view)}.tungsten"
+    return Reference(
+        image,
+        cached(cache / f"{stem}.second.exr", lambda: second().color),
+        cached(
+            cache / f"{stem}.denoised.exr",
+            lambda: oidn.denoise(replace(second(), color=image)).color,
+        ),
+    )
 
 
 def published_reduced(view: View) -> Reference:
-    """A wide tent filter is a weighted sum of narrow ones."""
+    """A wide tent filter is a weighted sum of narrow ones. It leaves next to no noise."""
 
     def tent(x: NDArray[np.float64]) -> NDArray[np.float64]:
         # As Tungsten tabulates it.

@@ -59,7 +59,7 @@ class Sweep:
 
     def __init__(self, scene: Path, reduced: bool, cache: Path, folder: Path) -> None:
         self.view = view = reduced_view(scene) if reduced else middle_view(scene, 224, 160)
-        self.published = published_reduced if reduced else published_middle
+        self.reduced = reduced
         self.truth = delray_reference(view, cache, 4096 if reduced else 2048)
         self.frames = {spp: folder / f"{view.scene.parent.name}{spp}.exr" for spp in SPPS}
         running = folder / f"{view.scene.parent.name}.exr"
@@ -93,7 +93,7 @@ def rivals(sweep: Sweep, oidn: Oidn, cache: Path) -> Iterator[Rival]:
     view = sweep.view
     yield OWN, Delray(view, ("--integrator", "path")).render, sweep.truth
     if Tungsten.available(view.scene):
-        truth = sweep.published(view)
+        truth = published_reduced(view) if sweep.reduced else published_middle(view, oidn, cache)
         yield "Tungsten", Tungsten(view).render, truth
         yield "Tungsten, adaptive", Tungsten(view, adaptive=True).render, truth
     else:
