@@ -74,7 +74,7 @@ def mitsuba_reference(mitsuba: Mitsuba, oidn: Oidn, cache: Path, spp: int) -> Re
 
 
 def published_middle(view: View, oidn: Oidn, cache: Path) -> Reference:
-    """The published image is not free of noise, so a second render by Tungsten is paired with it."""
+    """The published image has noise, so a second render by Tungsten is paired with it."""
     image = read_layers(view.scene.parent / "TungstenRender.exr")[""]
     top, left = (image.shape[0] - view.height) // 2, (image.shape[1] - view.width) // 2
     image = image[top : top + view.height, left : left + view.width]
