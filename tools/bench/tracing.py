@@ -5,6 +5,7 @@ The renderers take turns, seed by seed, so that a change in the machine's speed 
 """
 
 import json
+import os
 import subprocess
 import tempfile
 import time
@@ -98,10 +99,9 @@ def report_speed(scenes: dict[str, Runs], spp: int) -> None:
             for key in ("path", "Tungsten")
         ]
         ratios = [seconds(runs, key) / seconds(runs, "path") for key in ("gradient", "one thread")]
-        serial = max(0, (CORES / ratios[1] - 1) / max(CORES - 1, 1))
-        rows.append([name, *speeds, *(f"{ratio:.2f}x" for ratio in ratios), f"{serial:.1%}"])
+        rows.append([name, *speeds, *(f"{ratio:.2f}x" for ratio in ratios)])
     header = ["Scene", "Million paths/s", "Tungsten's", "Cost of a gradient sample"]
-    print_table("Tracing", [*header, f"Speed-up on {CORES} threads", "Serial fraction"], rows)
+    print_table("Tracing", [*header, f"Speed-up on {CORES} threads"], rows)
 
 
 def whole_runs(scene: Path, size: int, spp: int) -> list[str]:
@@ -150,6 +150,21 @@ def report_processes(folder: Path) -> None:
     print_table("Peak memory with the defaults", ["Render", "MB"], rows)
 
 
+def report_serial(scene: Path) -> None:
+    """While one thread works alone, the other cores are idle."""
+    rows = []
+    for spp in (1, 16):
+        before = os.times()
+        with tempfile.TemporaryDirectory() as folder:
+            Delray(full_view(scene)).save(spp, 1, Path(folder) / "frame.exr")
+            after = os.times()
+        busy = sum(after[2:4]) - sum(before[2:4])
+        serial = (CORES * (after.elapsed - before.elapsed) - busy) / max(CORES - 1, 1)
+        rows.append([spp, f"{busy:.1f}", f"{serial:.2f}", f"{serial / busy:.1%}"])
+    header = ["spp", "Processor seconds", "Serial seconds", "Serial fraction"]
+    print_table(f"A whole render of {scene.parent.name}, to a frame EXR", header, rows)
+
+
 def main() -> None:
     parser = scene_parser(__doc__, ("cornell-box", "veach-mis", *INTERIORS))
     parser.add_argument("--spp", type=int, default=16)
@@ -162,6 +177,7 @@ def main() -> None:
     report_efficiency(scenes)
     report_speed(scenes, arguments.spp)
     report_processes(arguments.folder)
+    report_serial(arguments.folder / "kitchen" / "scene.json")
 
 
 if __name__ == "__main__":
