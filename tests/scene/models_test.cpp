@@ -1,5 +1,6 @@
 // Meshes and their materials as they are really saved.
 
+#include <algorithm>
 #include <numbers>
 #include <random>
 
