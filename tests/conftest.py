@@ -1,6 +1,7 @@
 """Gives the tests, and the processes that they start, the build's program and Python package."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -13,6 +14,9 @@ os.environ["PYTHONPATH"] = str(BUILD / "python")
 os.environ["PATH"] = os.pathsep.join(
     [str(BUILD), str(Path(sys.executable).parent), os.environ["PATH"]]
 )
+
+# A shell starts background jobs with SIGINT ignored, and the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
