@@ -125,7 +125,8 @@ Grid reconstruct_fused(const Buffers& buffers, const FusionSettings& settings,
     if (round > 0) blend(x, evidence.image, further);
     Prior prior = regress(x, evidence.variance, buffers, tuning.rounds[round].regression);
     if (settings.oidn && round + 1 == settings.rounds) {
-      const Float share = tuning.oidn_spp / (tuning.oidn_spp + buffers.spp);
+      // Never all of it: the network sees only the base paths, and makes blobs of their fireflies.
+      const Float share = std::min(tuning.oidn_spp / (tuning.oidn_spp + buffers.spp), 0.6f);
       blend(prior.color, network, [&](Spot, Float) { return share; });
     }
     show("prior" + std::to_string(round + 1), prior.color);
