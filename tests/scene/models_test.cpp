@@ -113,6 +113,8 @@ TEST_CASE("A damaged OBJ is refused at its line", "[scene]") {
                       ContainsSubstring(std::string("mesh.obj:4: ") + message));
   }
   CHECK_THROWS_WITH(folder.load_obj(std::string("\xFF\xFEv\0", 4)), ContainsSubstring("UTF-16"));
+  folder.load_obj(kCorners + "vt abc 1\nf 1/1 2/1 3/1");
+  CHECK_THAT(folder.notes, ContainsSubstring("mesh.obj:4: what is not a number"));
 }
 
 TEST_CASE("What an OBJ holds and delray leaves out gets a note", "[scene]") {
