@@ -164,8 +164,9 @@ class ObjReader : std::streambuf {
       // Exporters write "nan" for the normals of degenerate faces; those read as zero.
       if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
       if (rest.empty()) statements_.fail("the numbers are missing");
-      if (std::ranges::any_of(rest, [](char c) { return c > '9' && c != 'e' && c != 'E'; })) {
-        note("what is not a number in a normal or texture coordinate counts as zero");
+      const auto is_letter = [](char c) { return c > '9' && c != 'e' && c != 'E'; };
+      if (keyword == "vt" && std::ranges::any_of(rest, is_letter)) {
+        note("what is not a number in a texture coordinate counts as 0");
       }
     } else if (keyword == "f") {
       check_indices(rest);
