@@ -160,7 +160,6 @@ struct Batch {
       : capacity(most_bases), slots(gradients ? (1 + kSides) * capacity : capacity) {}
 
   int offset_slot(int base, int side) const { return capacity + kSides * base + side; }
-  int base_of(int slot) const { return slot < capacity ? slot : (slot - capacity) / kSides; }
 
   int capacity, slots;
   int64_t rays_traced = 0;

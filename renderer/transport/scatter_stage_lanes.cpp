@@ -6,6 +6,7 @@ namespace {
 
 constexpr int kNullKind = int(MaterialKind::null);
 constexpr unsigned kEnded = 31;  // in place of a kind
+static_assert(unsigned(MaterialKind::smooth_coat) <= kEnded, "each model needs a bit of its own");
 
 constexpr Step<float> kLastStep = [] {
   Step<float> step{};
@@ -61,7 +62,7 @@ void draw_for(const World& world, Batch& batch, const SlotList& slots, int depth
   SlotList& bases = batch.second_scratch;
   bases.clear();
   for (const int32_t slot : slots) {
-    const int32_t base = batch.base_of(slot);
+    const int32_t base = batch.paths[slot].base;
     bases.push_if(std::exchange(batch.drawn_depth[base], depth) != depth, base);
   }
   for_each_chunk(bases, [&](Int base, Mask) {

@@ -115,7 +115,7 @@ void Shifter::follow(int depth) {
   if (depth > 0) {
     set_emission_aside();
     replaying_.keep_if([&](int32_t slot) {
-      const int32_t base = batch_.base_of(slot);
+      const int32_t base = batch_.paths[slot].base;
       if (batch_.survival[base] == 0) return false;
       if (!is_rough_twice(batch_, base)) return true;
       if ((batch_.paths[slot].flags & kAfterRough) == 0) {
