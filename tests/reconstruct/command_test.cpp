@@ -26,6 +26,8 @@ TEST_CASE("reconstruct gives the library's image from a saved frame", "[reconstr
   CHECK(
       scratch.delray({"reconstruct", "frame.exr", "--layers", "color", "-o", "frame.exr"}).status ==
       2);
+  CHECK_THAT(scratch.delray({"reconstruct", "frame.exr", "--prior", "nlm", "-o", "a.exr"}).err,
+             ContainsSubstring("prior must be oidn or regression"));
   CHECK(scratch.delray({"reconstruct", "absent.exr", "-o", "a.exr"}).status == 1);
   CHECK(scratch.delray({"reconstruct", "-o", "a.exr"}).status == 2);
 }

@@ -14,6 +14,8 @@ Work declare_reconstruct(CLI::App& app) {
       ->allow_extra_args(false);
   app.add_option("--method,--reconstruct", request->method,
                  "See below (default: " + default_reconstruction() + ", or nlm without gradients)");
+  app.add_option("--prior", request->prior, "Short for the method's setting prior=NAME")
+      ->type_name("NAME");
   app.add_flag("--intermediates", request->intermediates,
                "Add the method's intermediate images to the EXR, as layers named stage_*");
   app.add_option_function<std::string>(

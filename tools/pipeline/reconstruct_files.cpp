@@ -116,6 +116,7 @@ Frame reconstruct_files(const ReconstructRequest& request, const Notify& notify)
   Finishing finishing;
   Reconstruction& method = finishing.reconstruction;
   method = parse_reconstruction(request.method.empty() ? usual : request.method);
+  if (!request.prior.empty()) change_setting(method, "prior", request.prior);
   if (request.intermediates) change_setting(method, "intermediates", "on");
   finish_frame(frame, finishing, notify);
   for (const std::string& output : request.outputs) write_output(output, frame, request.layers);

@@ -26,6 +26,7 @@ struct ReconstructRequest {
   int64_t spp = 0;
 
   std::string method;
+  std::string prior;
   bool intermediates = false;
 
   std::vector<std::string> outputs;
