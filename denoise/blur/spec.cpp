@@ -8,8 +8,8 @@
 #include "blur/blur.h"
 #include "blur/kinds.h"
 #include "core/error.h"
+#include "core/text.h"
 #include "image/image_file.h"
-#include "image/text.h"
 
 namespace delray {
 namespace {

@@ -102,7 +102,11 @@ Grid denoise_with_oidn(const Grid& color, const Grid& albedo, const Grid& normal
   return result;
 }
 
+const char* oidn_version() { return OIDN_VERSION_STRING; }
+
 #else
+
+const char* oidn_version() { return ""; }
 
 Grid denoise_with_oidn(const Grid&, const Grid&, const Grid&) {
   explain_absence("this delray was built without it");

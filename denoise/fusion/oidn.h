@@ -10,4 +10,7 @@ namespace delray {
 // Throws Error, which says how to get the library, if it is absent.
 Grid denoise_with_oidn(const Grid& color, const Grid& albedo, const Grid& normal);
 
+// Empty if this build has none.
+const char* oidn_version();
+
 }  // namespace delray

@@ -16,6 +16,10 @@ class Grid {
   Grid(int width, int height, int channels);
   Grid(const Image& image, float factor);
 
+  static double bytes(const Window& size, int channels) {
+    return Image::bytes({0, 0, size.width + kMargin, size.height + 2 * kMargin}, channels);
+  }
+
   int width() const { return width_; }
   int height() const { return height_; }
   int channels() const { return storage_.channels(); }

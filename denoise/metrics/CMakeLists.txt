@@ -1,1 +1,1 @@
-delray_module(metrics USES blur)
+delray_module(metrics USES blur reconstruct)

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <optional>
 
+#include "core/allowance.h"
 #include "core/error.h"
 #include "core/threads.h"
 #include "image/tone_map.h"
@@ -294,6 +295,8 @@ void check_options(const CompareOptions& options) {
   }
 }
 
+double comparison_bytes(const Window& size) { return Image::bytes(size, 48); }
+
 Comparison compare(const Image& test, const Image& reference, const CompareOptions& options,
                    const Image& standard_error) {
   check_options(options);
@@ -307,6 +310,8 @@ Comparison compare(const Image& test, const Image& reference, const CompareOptio
   if (!standard_error.empty() && !fits(standard_error)) {
     throw Error("the standard error does not have the reference's size");
   }
+  require_memory(comparison_bytes({0, 0, test.width(), test.height()}),
+                 fmt::format("comparing images of {}x{}", test.width(), test.height()));
   Scorer scorer(test, reference, options, standard_error);
   for (const Metric& metric : kMetrics) {
     if (options.metrics.empty() || contains(options.metrics, metric.name)) (scorer.*metric.add)();

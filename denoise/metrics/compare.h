@@ -44,6 +44,9 @@ std::vector<std::string> metric_names();
 // Throws UsageError.
 void check_options(const CompareOptions& options);
 
+// The memory that `compare` takes, beside its arguments.
+double comparison_bytes(const Window& size);
+
 // Compares linear images of one size. Grey counts as three equal channels, and alpha is ignored.
 Comparison compare(const Image& test, const Image& reference, const CompareOptions& options = {},
                    const Image& standard_error = {});

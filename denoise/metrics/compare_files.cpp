@@ -4,6 +4,7 @@
 
 #include "image/frame_file.h"
 #include "image/image_file.h"
+#include "reconstruct/reconstruct.h"
 
 namespace delray {
 namespace {
@@ -35,12 +36,49 @@ void cut(Picture& picture, const Window& part) {
   picture.window = part;
 }
 
+bool share_samples(const Frame& a, const Frame& b) {
+  const auto is_in_b = [&](const SampleRange& own) {
+    return std::ranges::any_of(b.samples, [&](const SampleRange& other) {
+      return own.begin < other.end && other.begin < own.end;
+    });
+  };
+  return !a.scene_hash.empty() && a.scene_hash == b.scene_hash && a.seed == b.seed &&
+         setting(a, "sequence") == setting(b, "sequence") &&
+         std::ranges::any_of(a.samples, is_in_b);
+}
+
+void voice_doubts(const Picture& test, const Picture& reference, const Notify& notify) {
+  const Frame &x = test.header, &r = reference.header;
+  if (!x.scene_hash.empty() && !r.scene_hash.empty() && x.scene_hash != r.scene_hash) {
+    notify(fmt::format(
+        "{} and {} are of different scenes or --set values, and that difference counts as error",
+        test.name, reference.name));
+  }
+  if (is_biased(r)) {
+    const bool blurred = !setting(r, "blur").empty();
+    notify(fmt::format(
+        "{} is biased, since it was {}, and so favours images like it: delray reference makes an "
+        "unbiased one",
+        reference.name, blurred ? "blurred" : "reconstructed by " + setting(r, "reconstruct")));
+  }
+  if (share_samples(x, r)) {
+    notify(
+        fmt::format("{} and {} share samples, so the errors come out too low: use another --seed",
+                    test.name, reference.name));
+  }
+}
+
 }  // namespace
 
 Picture read_picture(const std::filesystem::path& path) {
   ImageFile file = read_image_file(path, Orientation::as_shown);
-  Picture picture = {path.string(), {},           read_extra_layer(path, "standard_error"),
-                     file.window,   file.display, file.storage != Storage::linear_float};
+  Picture picture = {path.string(),
+                     {},
+                     read_extra_layer(path, kStandardErrorLayer),
+                     file.window,
+                     file.display,
+                     file.storage != Storage::linear_float,
+                     holding_of(path).header};
   picture.image = linear_image(std::move(file));
   return picture;
 }
@@ -57,16 +95,16 @@ void match_windows(Picture& a, Picture& b) {
   cut(common == a.window ? b : a, common);
 }
 
-Comparison compare_files(const std::filesystem::path& test, const std::filesystem::path& reference,
-                         CompareOptions options, const Notify& notify) {
-  check_options(options);
-  Picture x = read_picture(test), r = read_picture(reference);
+Comparison compare_pictures(Picture test, Picture reference, CompareOptions options,
+                            const Notify& notify) {
+  Picture &x = test, &r = reference;
   match_windows(x, r);
   options.low_dynamic_range = x.low_dynamic_range && r.low_dynamic_range;
   if (x.low_dynamic_range != r.low_dynamic_range) {
     notify(fmt::format("{} is clipped and taken as sRGB; any other tone curve counts as error",
                        x.low_dynamic_range ? x.name : r.name));
   }
+  voice_doubts(x, r, notify);
   Comparison comparison = compare(x.image, r.image, options, r.standard_error);
   if (comparison.nonfinite_pixels > 0) {
     notify(fmt::format("{} of {} pixels are NaN or infinite, and are left out",
@@ -75,13 +113,27 @@ Comparison compare_files(const std::filesystem::path& test, const std::filesyste
   return comparison;
 }
 
-void write_maps(const std::filesystem::path& folder, const Comparison& comparison) {
+Comparison compare_files(const std::filesystem::path& test, const std::filesystem::path& reference,
+                         const CompareOptions& options, const Notify& notify) {
+  check_options(options);
+  return compare_pictures(read_picture(test), read_picture(reference), options, notify);
+}
+
+void write_maps(const std::filesystem::path& folder, const Comparison& comparison,
+                const Guard& guard) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw Error("cannot make the folder {}: {}", folder.string(), error.message());
+  const auto file_of = [&](const Score& score) { return folder / (score.name + ".png"); };
   for (const Score& score : comparison.scores) {
-    if (!score.map.empty()) write_png(folder / (score.name + ".png"), colored_map(score));
+    if (!score.map.empty() && guard.is_input(file_of(score))) guard.check(file_of(score));
   }
+  Attempts attempts;
+  for (const Score& score : comparison.scores) {
+    if (!score.map.empty())
+      attempts.make([&] { write_png(file_of(score), colored_map(score), {}, guard); });
+  }
+  attempts.throw_failures();
 }
 
 }  // namespace delray

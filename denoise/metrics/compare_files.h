@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "image/guard.h"
 #include "metrics/compare.h"
 
 namespace delray {
@@ -10,10 +11,11 @@ namespace delray {
 // A linear image, and where it lies in the whole picture.
 struct Picture {
   std::string name;  // for messages
-  Image image;
-  Image standard_error;  // in delray's references only
-  Window window, display;
+  Image image{};
+  Image standard_error{};  // in delray's references only
+  Window window{}, display{};
   bool low_dynamic_range = false;  // the file holds 8 or 16 bits
+  Frame header{};                  // if it is a frame
 };
 
 Picture read_picture(const std::filesystem::path& path);
@@ -21,11 +23,15 @@ Picture read_picture(const std::filesystem::path& path);
 // Cuts a picture down to a crop of it. Throws unless the two then show the same pixels.
 void match_windows(Picture& a, Picture& b);
 
-// "flip" is the LDR form if both files hold 8 or 16 bits.
+// "flip" is the LDR form if both hold 8 or 16 bits. `notify` is told of whatever makes the scores
+// mean less than they seem to.
+Comparison compare_pictures(Picture test, Picture reference, CompareOptions options,
+                            const Notify& notify);
 Comparison compare_files(const std::filesystem::path& test, const std::filesystem::path& reference,
-                         CompareOptions options, const Notify& notify);
+                         const CompareOptions& options, const Notify& notify);
 
 // Writes each score's map, in colour, as NAME.png.
-void write_maps(const std::filesystem::path& folder, const Comparison& comparison);
+void write_maps(const std::filesystem::path& folder, const Comparison& comparison,
+                const Guard& guard);
 
 }  // namespace delray

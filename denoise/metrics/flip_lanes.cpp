@@ -97,8 +97,10 @@ class Eye {
     const float gain = std::exp2(exposure.value_or(0));
     const auto displayed = [&](Float light) {
       if (!exposure) return clamp(light, 0.0f, 1.0f);
-      const Float x = clamp(light * gain, 0.0f, 1e9f);
-      return min(x * (aces::a * x + aces::b) / (x * (aces::c * x + aces::d) + aces::e), 1.0f);
+      // As in the published program, negative light goes through the curve, which makes it bright.
+      const Float x = clamp(light * gain, -1e9f, 1e9f);
+      return clamp(x * (aces::a * x + aces::b) / (x * (aces::c * x + aces::d) + aces::e), 0.0f,
+                   1.0f);
     };
     for_each_run(image, [&](Run at) {
       const Color xyz = to_xyz({displayed(at.load(image, 0)), displayed(at.load(image, 1)),

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "image/text.h"
+#include "core/text.h"
 #include "poisson/baselines.h"
 
 namespace delray {
@@ -69,6 +69,8 @@ std::vector<Method> make_methods() {
       {"none",
        "the base paths alone, as plain path tracing gives",
        {.primal = true},
+       Bias::none,
+       12,
        {},
        [](const Buffers& buffers, const Reconstruction&, const Inspect&) {
          return buffers.primal;
@@ -76,6 +78,8 @@ std::vector<Method> make_methods() {
       {"l2",
        "screened Poisson, least squares; unbiased",
        {.gradients = true},
+       Bias::none,
+       24,
        {alpha},
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l2)(buffers, settings.alpha);
@@ -83,6 +87,8 @@ std::vector<Method> make_methods() {
       {"l1",
        "screened Poisson, least absolute values; resists outliers, but darkens",
        {.gradients = true},
+       Bias::some,
+       110,
        {alpha},
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l1)(buffers, settings.alpha);
@@ -90,6 +96,8 @@ std::vector<Method> make_methods() {
       {"nlm",
        "non-local means, guided by albedo and normal; needs no gradients",
        {.primal = true, .primal_variance = true, .features = true},
+       Bias::some,
+       110,
        {prefilter, intermediates},
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
          return DELRAY_DISPATCH(reconstruct_nlm)(buffers, settings.filter, inspect);
@@ -97,6 +105,8 @@ std::vector<Method> make_methods() {
       {"filtered",
        "filtering-based reconstruction (Yan et al. 2024)",
        {.primal = true, .primal_variance = true, .gradients = true, .features = true, .spp = true},
+       Bias::some,
+       110,
        {number("levels", 1, 4, "levels of the pyramid", DELRAY_FIELD(filter.levels)),
         window_setting(),
         number("sweeps", 0, 1000, "rounds of the search for weights", DELRAY_FIELD(filter.sweeps)),
@@ -120,6 +130,8 @@ std::vector<Method> make_methods() {
       {"unbiased",
        "Poisson, each half of the samples weighted by the other's variance; for references",
        {.gradients = true, .halves = true},
+       Bias::none,
+       150,
        {},
        nullptr},
       {"fused",
@@ -130,6 +142,8 @@ std::vector<Method> make_methods() {
         .gradient_variances = true,
         .features = true,
         .spp = true},
+       Bias::some,
+       110,
        {choice("prior", "regression", "oidn", "the denoiser", DELRAY_FIELD(fusion.oidn)),
         number("rounds", 0, 2, "rounds of denoising and fusing", DELRAY_FIELD(fusion.rounds)),
         toggle("energy", "give each region its unbiased mean", DELRAY_FIELD(fusion.restore_energy)),
@@ -157,6 +171,6 @@ const Method& find_method(std::string_view name) {
                    fmt::join(names, ", "));
 }
 
-std::string default_reconstruction() { return "fused"; }
+std::string default_reconstruction(bool gradients) { return gradients ? "fused" : "nlm"; }
 
 }  // namespace delray

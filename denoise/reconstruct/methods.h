@@ -15,10 +15,14 @@ struct Setting {
   std::function<void(Reconstruction&, std::string_view value)> apply;
 };
 
+enum class Bias { none, some };
+
 struct Method {
   const char* name;
   const char* help;
   Needs needs;
+  Bias bias;
+  int working_planes;  // an upper bound on its memory, in one-channel grids
   std::vector<Setting> settings;
   Grid (*run)(const Buffers&, const Reconstruction&, const Inspect&);  // null with needs.halves
 };

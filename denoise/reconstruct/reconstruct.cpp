@@ -1,9 +1,26 @@
 #include "reconstruct/reconstruct.h"
 
+#include <algorithm>
+
 #include "reconstruct/methods.h"
 #include "reconstruct/unbiased.h"
 
 namespace delray {
+
+double reconstruction_bytes(const Window& window, const Reconstruction& reconstruction) {
+  return Grid::bytes(window, find_method(reconstruction.method).working_planes);
+}
+
+bool is_biased(const Reconstruction& reconstruction) {
+  return find_method(reconstruction.method).bias != Bias::none;
+}
+
+bool is_biased(const Frame& frame) {
+  const std::string spec = setting(frame, "reconstruct");
+  const auto method = std::ranges::find(methods(), spec.substr(0, spec.find(':')), &Method::name);
+  return !setting(frame, "blur").empty() ||
+         (method == methods().end() ? !spec.empty() : method->bias != Bias::none);
+}
 
 void reconstruct(Frame& frame, const Reconstruction& reconstruction, const Notify& notify) {
   const std::string prefix = "stage_";

@@ -33,8 +33,13 @@ bool needs_gradients(const Reconstruction& reconstruction);
 bool needs_halves(const Reconstruction& reconstruction);
 // The methods and their settings, one to a line.
 std::string reconstruction_help();
-// The best method for a frame that has gradients.
-std::string default_reconstruction();
+// The best method for a frame with or without gradients.
+std::string default_reconstruction(bool gradients = true);
+// The memory that `reconstruct` takes beside the frame.
+double reconstruction_bytes(const Window& window, const Reconstruction& reconstruction);
+bool is_biased(const Reconstruction& reconstruction);
+// Whether the frame's header tells of a biased method or of a blur.
+bool is_biased(const Frame& frame);
 
 // Sets frame.color and frame.settings["reconstruct"], and replaces the extra layers named
 // "stage_*". The raw layers stay as they are. Throws Error if the method needs one that is absent.

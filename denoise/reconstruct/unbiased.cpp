@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "image/text.h"
+#include "core/text.h"
 #include "poisson/cross_weighted.h"
 #include "reconstruct/prepare.h"
 

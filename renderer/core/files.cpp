@@ -1,61 +1,23 @@
 #include "core/files.h"
 
-#include <unistd.h>
+#include <xxhash.h>
 
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 
+#include "core/allowance.h"
 #include "core/error.h"
 
 namespace delray {
-namespace {
 
 namespace fs = std::filesystem;
-
-// A hidden file beside the target, removed unless it has been renamed.
-class Draft {
- public:
-  explicit Draft(const fs::path& target)
-      : target_(target),
-        path_(target.parent_path() /
-              fmt::format(".{}.{}.part", target.filename().string(), getpid())) {
-    if (fs::exists(target) && !fs::is_regular_file(target)) {
-      throw Error("cannot write {}: it is not a regular file", target.string());
-    }
-    stream_.open(path_, std::ios::binary);
-    check();
-  }
-  ~Draft() {
-    std::error_code ignored;
-    fs::remove(path_, ignored);
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-
-  std::ofstream& stream() { return stream_; }
-
-  void commit() {
-    stream_.close();
-    check();
-    fs::rename(path_, target_);
-  }
-
- private:
-  void check() const {
-    if (!stream_) throw Error("cannot write {}: {}", target_.string(), std::strerror(errno));
-  }
-
-  fs::path target_;
-  fs::path path_;
-  std::ofstream stream_;
-};
-
-}  // namespace
 
 std::string read_file(const fs::path& path) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error) throw Error("cannot read {}: {}", path.string(), error.message());
+  require_memory(double(size), "reading " + path.string());
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size))) {
     throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
@@ -63,12 +25,27 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
-void write_file(const fs::path& path, const std::function<void(std::ofstream&)>& write) {
-  Draft draft(path);
-  write(draft.stream());
-  draft.commit();
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-void require_writable(const fs::path& path) { const Draft draft(path); }
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code absent;
+  return fs::equivalent(a, b, absent);
+}
+
+fs::path numbered(const fs::path& path, int number) {
+  if (number == 0) return path;
+  return path.parent_path() /
+         fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string());
+}
+
+fs::path unused_name(const fs::path& path) {
+  std::error_code absent;
+  int number = 0;
+  while (fs::exists(fs::symlink_status(numbered(path, number), absent))) ++number;
+  return numbered(path, number);
+}
 
 }  // namespace delray

@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <optional>
 
 #ifdef __x86_64__
 #include <pmmintrin.h>
@@ -29,7 +30,12 @@ void with_threads(int count, const std::function<void()>& work) {
   if (count == 0) count = tbb::info::default_concurrency();
   // An arena takes the floating-point mode of the thread that creates it.
   [[maybe_unused]] const FlushDenormals flush;
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, count);
+  // The arena alone limits this call. TBB's own limit is the whole process's, and the least one
+  // that anybody sets holds, so it is only ever raised, and always to the same height.
+  std::optional<tbb::global_control> more_than_cores;
+  if (count > tbb::info::default_concurrency()) {
+    more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, kMaxThreads);
+  }
   tbb::task_arena(count).execute(work);
 }
 

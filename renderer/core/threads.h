@@ -4,8 +4,10 @@
 
 namespace delray {
 
-// Runs `work` with exactly `count` threads for the loops inside it (0: one per core), with
-// denormal floats flushed to zero.
+inline constexpr int kMaxThreads = 4096;
+
+// Runs `work` with `count` threads for the loops inside it (0: one per core), with denormal floats
+// flushed to zero. Other calls, and the host's own use of TBB, keep their threads.
 void with_threads(int count, const std::function<void()>& work);
 
 int thread_count();

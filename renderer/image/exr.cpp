@@ -16,7 +16,6 @@
 #include <openexr.h>
 
 #include "core/error.h"
-#include "core/files.h"
 #include "core/threads.h"
 #include "image/formats.h"
 
@@ -186,7 +185,7 @@ void read_exr_luminance_chroma(const fs::path& path, Image& image) {
 }
 
 void write_exr(const fs::path& path, const ExrPart& part,
-               const std::vector<ExrPlane<const Image>>& planes) {
+               const std::vector<ExrPlane<const Image>>& planes, const Guard& guard) {
   naming_the_file("write", path, [&] {
     Imf::Header header(to_box(part.display), to_box(part.window));
     // Noisy floats hardly shrink, and compressing them takes longer than a short render.
@@ -198,7 +197,7 @@ void write_exr(const fs::path& path, const ExrPart& part,
     for (const ExrPlane<const Image>& plane : planes) {
       header.channels().insert(checked_name(path, plane.name), Imf::Channel(Imf::FLOAT));
     }
-    write_file(path, [&](std::ofstream& stream) {
+    guard.write(path, [&](std::ofstream& stream) {
       Imf::StdOFStream output(stream, path.c_str());
       Imf::OutputFile file(output, header, kNoLibraryThreads);
       file.setFrameBuffer(frame_buffer(part.window, planes));

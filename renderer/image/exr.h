@@ -2,6 +2,7 @@
 
 // EXR files as named planes and text attributes. Only exr.cpp knows OpenEXR.
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <map>
@@ -9,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "image/guard.h"
 #include "image/image.h"
 
 namespace delray {
@@ -24,6 +26,10 @@ struct ExrPart {
   bool deep = false;
   // Row-major; absent when the colours are Rec. 709 already.
   std::optional<std::array<float, 9>> to_rec709;
+
+  bool has(const std::string& channel) const {
+    return std::ranges::binary_search(channels, channel);
+  }
 };
 
 // One channel of an image, with the size of the part's window.
@@ -49,6 +55,6 @@ void read_exr_luminance_chroma(const std::filesystem::path& path, Image& image);
 
 // Writes one part of float32 scan lines.
 void write_exr(const std::filesystem::path& path, const ExrPart& part,
-               const std::vector<ExrPlane<const Image>>& planes);
+               const std::vector<ExrPlane<const Image>>& planes, const Guard& guard = {});
 
 }  // namespace delray

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "core/threads.h"
 #include "image/exr.h"
 #include "image/formats.h"
-#include "image/text.h"
 
 namespace delray {
 namespace {
@@ -117,7 +117,8 @@ ImageFile read_exr_picture(const fs::path& path) {
   const Layer layer = choose_layer(path, parts);
   const ExrPart& part = *layer.part;
   const std::vector<std::string> suffixes = suffixes_of(layer);
-  Image image(part.window.width, part.window.height, int(suffixes.size()));
+  Image image =
+      image_to_read_into(path, part.window.width, part.window.height, int(suffixes.size()));
   if (!layer.is_rgb() && layer.has("ry")) {
     if (part.index != 0 || !layer.prefix.empty()) {
       throw Error("{}: luminance-chroma channels are read only as the main image of the first part",

@@ -9,16 +9,11 @@
 
 namespace delray {
 
-// How each format tells that delray wrote it.
-inline constexpr const char* kExrProgramKey = "delray/version";
-// An empty chunk after the header. Its last capital tells editors not to copy it.
-inline constexpr std::string_view kPngMark = "deLR";
-// PFM has no room for a comment, so the mark is this spelling of the scale, less its sign.
-inline constexpr std::string_view kPfmMark = "001.0";
-
 // Throws unless the size that a header claims is within the limits.
 void check_image_size(const std::filesystem::path& path, int64_t width, int64_t height);
 
+// Throws if there is too little memory.
+Image image_to_read_into(const std::filesystem::path& path, int width, int height, int channels);
 ImageFile float_image_file(Image image);
 
 ImageFile read_exr_picture(const std::filesystem::path& path);
@@ -31,6 +26,7 @@ inline bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8
 // Follows the orientation in a JPEG's Exif data.
 void turn_upright(ImageFile& file, std::string_view jpeg);
 
-void write_pfm(const std::filesystem::path& path, const Image& image);
+void write_pfm(const std::filesystem::path& path, const Image& image, bool only_copy,
+               const Guard& guard);
 
 }  // namespace delray

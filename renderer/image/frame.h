@@ -57,4 +57,50 @@ struct Frame {
   }
 };
 
+inline constexpr const char* kStandardErrorLayer = "standard_error";
+// Marks a frame that is short of its goal because it is a checkpoint.
+inline constexpr const char* kUnfinishedSetting = "unfinished";
+
+// All but the images.
+inline Frame header_of(const Frame& frame) {
+  Frame header;
+  header.window = frame.window;
+  header.full_width = frame.full_width;
+  header.full_height = frame.full_height;
+  header.seed = frame.seed;
+  header.samples = frame.samples;
+  header.tone_map = frame.tone_map;
+  header.scene_hash = frame.scene_hash;
+  header.settings = frame.settings;
+  header.seconds = frame.seconds;
+  return header;
+}
+
+// Empty if the frame has no such setting.
+inline std::string setting(const Frame& frame, const std::string& key) {
+  const auto found = frame.settings.find(key);
+  return found == frame.settings.end() ? "" : found->second;
+}
+
+inline bool is_unfinished(const Frame& frame) {
+  return frame.settings.contains(kUnfinishedSetting);
+}
+
+// Of tracing, summed over all runs and shares.
+inline double render_seconds(const Frame& frame) {
+  const auto found = frame.seconds.find("render");
+  return found == frame.seconds.end() ? 0 : found->second;
+}
+
+inline bool same_view(const Frame& a, const Frame& b) {
+  return a.scene_hash == b.scene_hash && a.window == b.window && a.full_width == b.full_width &&
+         a.full_height == b.full_height;
+}
+
+// Whether a sample index stands for the same paths in both.
+inline bool same_sampling(const Frame& a, const Frame& b) {
+  return same_view(a, b) && a.seed == b.seed && setting(a, "sequence") == setting(b, "sequence") &&
+         setting(a, "integrator") == setting(b, "integrator");
+}
+
 }  // namespace delray

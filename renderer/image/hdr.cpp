@@ -109,7 +109,7 @@ ImageFile decode_hdr(const fs::path& path, std::string_view bytes) {
   for (int exponent = 1; exponent < 256; ++exponent) {
     scales[exponent] = std::ldexp(1.0f, exponent - 136);
   }
-  Image image(int(width), int(height), 3);
+  Image image = image_to_read_into(path, int(width), int(height), 3);
   std::vector<Pixel> pixels(fast.size);
   for (int64_t line = 0; line < slow.size; ++line) {
     reader.scan_line(pixels);

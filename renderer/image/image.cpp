@@ -5,6 +5,12 @@
 
 namespace delray {
 
+namespace {
+
+ptrdiff_t padded(int width) { return (width + 15L) / 16 * 16; }
+
+}  // namespace
+
 Window intersection(const Window& a, const Window& b) {
   const int x = std::max(a.x, b.x), y = std::max(a.y, b.y);
   const int right = std::min(a.x + a.width, b.x + b.width);
@@ -14,13 +20,17 @@ Window intersection(const Window& a, const Window& b) {
 }
 
 Image::Image(int width, int height, int channels)
-    : width_(width), height_(height), channels_(channels), stride_((width + 15L) / 16 * 16) {
+    : width_(width), height_(height), channels_(channels), stride_(padded(width)) {
   memory_ = ZeroedBlock(size_t(offset(channels, 0)) * sizeof(float));
   data_ = memory_.as<float>();
 }
 
 Image::Image(const Image& other) : Image(other.width_, other.height_, other.channels_) {
   std::copy_n(other.data_, offset(channels_, 0), data_);
+}
+
+double Image::bytes(const Window& size, int channels) {
+  return double(sizeof(float)) * double(padded(size.width)) * size.height * channels;
 }
 
 void Image::swap(Image& other) noexcept {

@@ -30,6 +30,9 @@ class Image {
   }
   ~Image() = default;
 
+  // What an image of this size takes in memory.
+  static double bytes(const Window& size, int channels);
+
   int width() const { return width_; }
   int height() const { return height_; }
   int channels() const { return channels_; }

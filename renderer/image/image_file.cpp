@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/allowance.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "core/threads.h"
 #include "image/exr.h"
 #include "image/formats.h"
-#include "image/text.h"
 #include "image/tone_map.h"
 
 namespace delray {
@@ -24,6 +25,8 @@ Image decode_srgb(const ImageFile& file, const std::vector<Sample>& samples) {
 
   const int channels = file.channels;
   const int colors = channels - int(has_alpha(channels));
+  require_memory(Image::bytes(file.window, channels),
+                 fmt::format("an image of {}x{}", file.width, file.height));
   Image image(file.width, file.height, channels);
   parallel_for(file.height, [&](int y) {
     const Sample* in = &samples[size_t(y) * file.width * channels];
@@ -41,7 +44,8 @@ Image decode_srgb(const ImageFile& file, const std::vector<Sample>& samples) {
   return image;
 }
 
-void write_plain_exr(const fs::path& path, const Image& image, const WriteOptions& options) {
+void write_plain_exr(const fs::path& path, const Image& image, const WriteOptions& options,
+                     const Guard& guard) {
   ExrPart part;
   const Window whole = {0, 0, image.width(), image.height()};
   part.window = options.window.width > 0 ? options.window : whole;
@@ -50,20 +54,7 @@ void write_plain_exr(const fs::path& path, const Image& image, const WriteOption
   std::vector<ExrPlane<const Image>> planes;
   planes.reserve(image.channels());
   for (int c = 0; c < image.channels(); ++c) planes.push_back({{names.at(c)}, &image, c});
-  write_exr(path, part, planes);
-}
-
-// Other programs carry our attributes over, and add their own.
-bool has_only_our_attributes(const fs::path& path) {
-  try {
-    const ExrPart part = read_exr_parts(path).front();
-    return part.text.contains(kExrProgramKey) &&
-           std::all_of(part.text.begin(), part.text.end(), [](const auto& attribute) {
-             return attribute.first.starts_with("delray/") || attribute.first == "type";
-           });
-  } catch (const Error&) {
-    return false;
-  }
+  write_exr(path, part, planes, guard);
 }
 
 }  // namespace
@@ -74,6 +65,11 @@ void check_image_size(const fs::path& path, int64_t width, int64_t height) {
     throw Error("{} claims {}x{} pixels; an image has 1 to {} a side and at most {} in all",
                 path.string(), width, height, kMaxImageSide, kMaxImagePixels);
   }
+}
+
+Image image_to_read_into(const fs::path& path, int width, int height, int channels) {
+  require_memory(Image::bytes({0, 0, width, height}, channels), "reading " + path.string());
+  return {width, height, channels};
 }
 
 ImageFile float_image_file(Image image) {
@@ -103,18 +99,6 @@ Image linear_image(ImageFile file) {
   return std::move(file.floats);
 }
 
-bool written_by_delray(const fs::path& path) {
-  std::error_code absent;
-  if (!fs::is_regular_file(path, absent)) return false;
-  if (is_exr(path)) return has_only_our_attributes(path);
-  constexpr size_t kSecondChunkType = 37;
-  std::string start(kSecondChunkType + kPngMark.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
-  if (start.starts_with("\x89PNG")) return start.ends_with(kPngMark);
-  const std::vector<std::string_view> lines = split(start, '\n');
-  return (lines[0] == "PF" || lines[0] == "Pf") && lines.size() > 3 && lines[2].ends_with(kPfmMark);
-}
-
 OutputFormat output_format(const fs::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".exr") return OutputFormat::exr;
@@ -123,14 +107,31 @@ OutputFormat output_format(const fs::path& path) {
   throw UsageError("cannot write {}: the name must end in .exr, .png or .pfm", path.string());
 }
 
-void write_image(const fs::path& path, const Image& image, const WriteOptions& options) {
+double output_bytes(const fs::path& path, const Window& size, int exr_channels) {
+  const double rows = size.height, pixels = rows * size.width;
+  if (output_format(path) == OutputFormat::exr) {
+    return exr_channels * (4 * pixels + 40) + 16 * rows + 1000;
+  }
+  return (output_format(path) == OutputFormat::pfm ? 12 : 3) * pixels + rows + 100;
+}
+
+void require_room_for(const std::vector<fs::path>& outputs, const Window& size, int exr_channels) {
+  std::vector<PlannedFile> planned;
+  planned.reserve(outputs.size());
+  for (const fs::path& path : outputs)
+    planned.push_back({path, output_bytes(path, size, exr_channels)});
+  require_room(planned);
+}
+
+void write_image(const fs::path& path, const Image& image, const WriteOptions& options,
+                 const Guard& guard) {
   switch (output_format(path)) {
     case OutputFormat::exr:
-      return write_plain_exr(path, image, options);
+      return write_plain_exr(path, image, options, guard);
     case OutputFormat::pfm:
-      return write_pfm(path, image);
+      return write_pfm(path, image, options.only_copy, guard);
     case OutputFormat::png:
-      return write_png(path, tone_mapped(image, ToneMap::srgb), options.png_bits);
+      return write_png(path, tone_mapped(image, ToneMap::srgb), options, guard);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "image/guard.h"
 #include "image/image.h"
 
 namespace delray {
@@ -42,26 +43,31 @@ inline Image read_image(const std::filesystem::path& path) {
   return linear_image(read_image_file(path, Orientation::as_shown));
 }
 
-// Whether this is an EXR, PFM or PNG that delray wrote, and that no other program has saved since.
-// False for a file that is absent or can't be read.
-bool written_by_delray(const std::filesystem::path& path);
-
 enum class OutputFormat { exr, pfm, png };
 
 // Goes by the extension, in either case. Throws UsageError for any other.
 OutputFormat output_format(const std::filesystem::path& path);
 
+// About the size of the file. A PNG is taken to have 8 bits, and not to shrink.
+double output_bytes(const std::filesystem::path& path, const Window& size, int exr_channels);
+// Throws unless there is room to write each of these once.
+void require_room_for(const std::vector<std::filesystem::path>& outputs, const Window& size,
+                      int exr_channels);
+
 struct WriteOptions {
-  int png_bits = 8;        // or 16
-  Window window, display;  // of an EXR; when empty, the image is the whole picture
+  int png_bits = 8;            // or 16
+  Window window{}, display{};  // of an EXR; when empty, the image is the whole picture
+  // Marks a PFM or PNG as all that is left of long work, so that no later output replaces it.
+  bool only_copy = false;
 };
 
 // Writes a linear image with premultiplied alpha in the format that the name asks for: EXR and PFM
 // as float32, PNG as sRGB. PFM has no alpha.
 void write_image(const std::filesystem::path& path, const Image& image,
-                 const WriteOptions& options = {});
+                 const WriteOptions& options = {}, const Guard& guard = {});
 
 // Writes values from 0 to 1 with no curve applied, as 8 or 16 bits. Alpha is straight.
-void write_png(const std::filesystem::path& path, const Image& encoded, int bits = 8);
+void write_png(const std::filesystem::path& path, const Image& encoded,
+               const WriteOptions& options = {}, const Guard& guard = {});
 
 }  // namespace delray

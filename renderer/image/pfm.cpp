@@ -7,10 +7,9 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/text.h"
 #include "core/threads.h"
 #include "image/formats.h"
-#include "image/text.h"
 
 namespace delray {
 namespace {
@@ -58,7 +57,7 @@ ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes) 
 
   const bool swapped = (*scale < 0) != kLittleEndian;
   const float factor = std::abs(*scale);
-  Image image(int(*width), int(*height), channels);
+  Image image = image_to_read_into(path, int(*width), int(*height), channels);
   parallel_for(image.height(), [&](int y) {
     const char* row = bytes.data() + (image.height() - 1 - y) * row_bytes;
     for (int c = 0; c < channels; ++c) {
@@ -73,11 +72,13 @@ ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes) 
   return float_image_file(std::move(image));
 }
 
-void write_pfm(const std::filesystem::path& path, const Image& image) {
+void write_pfm(const std::filesystem::path& path, const Image& image, bool only_copy,
+               const Guard& guard) {
   const int channels = image.channels() >= 3 ? 3 : 1;
-  write_file(path, [&](std::ofstream& stream) {
+  guard.write(path, [&](std::ofstream& stream) {
     stream << fmt::format("{}\n{} {}\n{}{}\n", channels == 3 ? "PF" : "Pf", image.width(),
-                          image.height(), kLittleEndian ? "-" : "", kPfmMark);
+                          image.height(), kLittleEndian ? "-" : "",
+                          only_copy ? kPfmOnlyCopyMark : kPfmMark);
     std::vector<float> row(size_t(image.width()) * channels);
     for (int y = image.height() - 1; y >= 0; --y) {
       for (int c = 0; c < channels; ++c) {

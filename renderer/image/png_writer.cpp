@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/files.h"
 #include "core/threads.h"
 #include "image/deflate.h"
 #include "image/formats.h"
@@ -60,19 +59,21 @@ std::vector<uint8_t> filtered_rows(const Image& image, int sample_bytes) {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& encoded, int bits) {
+void write_png(const std::filesystem::path& path, const Image& encoded, const WriteOptions& options,
+               const Guard& guard) {
+  const int bits = options.png_bits;
   const std::vector<uint8_t> rows = filtered_rows(encoded, bits / 8);
   const std::string packed = deflated({reinterpret_cast<const char*>(rows.data()), rows.size()});
   const std::string_view data = packed;
 
   constexpr std::array<char, 4> kColorTypes = {0, 4, 2, 6};
   constexpr size_t kChunkBytes = size_t(1) << 20U;
-  write_file(path, [&](std::ofstream& stream) {
+  guard.write(path, [&](std::ofstream& stream) {
     stream << "\x89PNG\r\n\x1a\n";
     write_chunk(stream, "IHDR",
                 big_endian(encoded.width()) + big_endian(encoded.height()) +
                     std::string{char(bits), kColorTypes.at(encoded.channels() - 1), 0, 0, 0});
-    write_chunk(stream, kPngMark, "");
+    write_chunk(stream, kPngMark, options.only_copy ? "1" : "");
     for (size_t at = 0; at < data.size(); at += kChunkBytes) {
       write_chunk(stream, "IDAT", data.substr(at, kChunkBytes));
     }

@@ -1,7 +1,5 @@
 #include "scene/assets.h"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <atomic>
 #include <numeric>
@@ -15,10 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
+constexpr double kMemoryPerMeshByte = 3;
 
 // The same however the way to the file is spelt. A link to it may have other neighbours.
 fs::path identity(const fs::path& file) {
@@ -53,10 +48,11 @@ std::shared_ptr<const Mesh> Assets::request_mesh(const Value& name) {
     name.fail("a mesh must be an .obj or .wo3 file");
     return mesh;
   }
-  // The file is held whole, and the mesh that it describes is no smaller.
-  if (const auto size = double(fs::file_size(*path)); 2 * size > limits::memory_bytes()) {
-    name.fail(fmt::format("its {:.1f} GB need more than this machine's {:.1f} GB of memory to read",
-                          size / 1e9, limits::memory_bytes() / 1e9));
+  // The file is held whole, beside the mesh and what the reader makes on the way to it.
+  mesh_bytes_ += kMemoryPerMeshByte * double(fs::file_size(*path));
+  if (mesh_bytes_ > memory_) {
+    name.fail(fmt::format("reading the meshes so far needs about {} of memory, and {} is available",
+                          describe_bytes(mesh_bytes_), describe_bytes(memory_)));
     return mesh;
   }
   jobs_.push_back({name, fs::file_size(*path), [=](Outcome& outcome) {

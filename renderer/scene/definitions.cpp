@@ -18,6 +18,7 @@ Definitions::Definitions(const Value& list, std::string noun, Read read)
     }
     entries_.push_back({item, State::unread, kNone});
   }
+  for (const auto& entry : by_name_) names_.push_back(entry.first);
 }
 
 int Definitions::resolve(const Value& reference) {
@@ -29,10 +30,7 @@ int Definitions::resolve(const Value& reference) {
   const std::string name = reference.text();
   const auto found = by_name_.find(name);
   if (found == by_name_.end()) {
-    std::vector<std::string_view> names;
-    names.reserve(by_name_.size());
-    for (const auto& entry : by_name_) names.push_back(entry.first);
-    reference.fail(fmt::format("no {} is named \"{}\"{}", noun_, name, suggestion(name, names)));
+    reference.fail_with_suggestion(fmt::format("no {} is named \"{}\"", noun_, name), name, names_);
     return kNone;
   }
   Entry& entry = entries_[found->second];

@@ -36,6 +36,7 @@ class Definitions {
   Read read_;
   std::vector<Entry> entries_;
   std::map<std::string, size_t> by_name_;
+  std::vector<std::string_view> names_;
   int depth_ = 0;
 };
 

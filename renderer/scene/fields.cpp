@@ -62,6 +62,8 @@ void Report::note(const std::string& message) {
   if (notify_ && !unused_part && said_.insert(message).second) notify_(printable(message));
 }
 
+bool Report::shows_more() const { return problems_.size() < kProblemsShown; }
+
 void Report::throw_problems() const {
   if (clean()) return;
   std::string message = problems_.front();
@@ -157,7 +159,7 @@ std::optional<size_t> Value::choice(std::span<const std::string_view> names,
   if (std::ranges::count(lacking, json_->text) != 0) {
     refuse(describe(*json_));
   } else {
-    fail(fmt::format("unknown name {}{}", describe(*json_), suggestion(json_->text, names)));
+    fail_with_suggestion("unknown name " + describe(*json_), json_->text, names);
   }
   return {};
 }
@@ -167,9 +169,9 @@ std::optional<std::filesystem::path> Value::file() const {
     expected("a file's name");
     return {};
   }
-  if (report_->unused_part) return {};
   const std::filesystem::path folder = document_->file.parent_path();
-  auto found = find_file(folder, json_->text);
+  auto found = report_->finder.find(folder, json_->text);
+  if (report_->unused_part) return {};
   if (!found) fail(fmt::format("cannot find the file {}", (folder / json_->text).string()));
   return found;
 }
@@ -216,6 +218,11 @@ Value Value::member(std::string_view key) const {
 
 void Value::fail(const std::string& message) const {
   report_->problem(located(message), json_->line == Json::kFromOverride);
+}
+
+void Value::fail_with_suggestion(const std::string& message, std::string_view word,
+                                 std::span<const std::string_view> names) const {
+  fail(report_->shows_more() ? message + suggestion(word, names) : message);
 }
 
 void Value::expected(std::string_view what) const {
@@ -286,7 +293,7 @@ void Fields::finish() const {
         member.json().line != Json::kFromOverride) {
       member.note("it belongs to another type, and has no effect here");
     } else {
-      member.fail("unknown key" + suggestion(key, asked_));
+      member.fail_with_suggestion("unknown key", key, asked_);
     }
   }
 }

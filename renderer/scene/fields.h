@@ -13,6 +13,7 @@
 #include "core/error.h"
 #include "scene/json.h"
 #include "scene/limits.h"
+#include "scene/paths.h"
 
 namespace delray {
 
@@ -26,10 +27,13 @@ class Report {
   // Passed on once, however often it is made.
   void note(const std::string& message);
   bool clean() const { return problems_.empty(); }
+  // False once there are more problems than are shown, so that no more advice is worked out.
+  bool shows_more() const;
   void throw_problems() const;
 
   // Set while reading parts that nothing uses, where only mistakes of form count.
   bool unused_part = false;
+  FileFinder finder;
 
  private:
   Notify notify_;
@@ -86,6 +90,9 @@ class Value {
   Value member(std::string_view key) const;
 
   void fail(const std::string& message) const;
+  // Adds the suggestion, if the problem will be shown.
+  void fail_with_suggestion(const std::string& message, std::string_view word,
+                            std::span<const std::string_view> names) const;
   void expected(std::string_view what) const;
   // For a feature that would change the picture, and that delray lacks.
   void refuse(const std::string& feature) const;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdint>
 
 // What a scene may ask for. docs/limits.md states these.
@@ -20,10 +18,7 @@ inline constexpr int kFaceCorners = 65536;
 inline constexpr double kMagnitude = 1e15;
 // Of a light that is given by its power, which can be tiny.
 inline constexpr double kRadiance = 1e30;
-
-inline double memory_bytes() {
-  static const double bytes = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-  return bytes;
-}
+// Of memory, for each triangle, while the hierarchy is built.
+inline constexpr int kHierarchyBytes = 100;
 
 }  // namespace delray::limits

@@ -8,6 +8,7 @@
 #include "scene/read_primitives.h"
 #include "scene/read_texture.h"
 #include "scene/starting_scene.h"
+#include "scene/units.h"
 
 namespace delray {
 namespace {
@@ -41,7 +42,8 @@ Json read_model(const fs::path& path, const fs::path& folder, Assets& assets, Re
   const auto mesh = assets.request_mesh(Value(name, report));
   assets.load();
   report.throw_problems();
-  return starting_scene(*mesh, path, folder, [&](const std::string& text) { report.note(text); });
+  return starting_scene(*mesh, path, folder, report.finder,
+                        [&](const std::string& text) { report.note(text); });
 }
 
 // The format lights a scene that has no light of its own.
@@ -85,7 +87,13 @@ Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides
 
   std::erase_if(document.root.items, [](const Json& part) { return part.key == "renderer"; });
   assets.absorb(canonical_json(document.root));
+  const Reach reach = reach_of(scene);
+  choose_unit(scene, reach);
+  // Stored frames of such a scene may be black, and must not be added to.
+  if (!reach.is_traceable()) assets.absorb("scaled");
   scene.hash = assets.hash();
+  scene.files = {path};
+  scene.files.insert(scene.files.end(), report.finder.found().begin(), report.finder.found().end());
   return scene;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/files.h"
-#include "image/text.h"
+#include "core/text.h"
 #include "scene/json.h"
 #include "scene/limits.h"
 #include "scene/paths.h"
@@ -98,7 +98,7 @@ Vec3d parse_value(const Statements& statements) {
 }
 
 void read_library(const fs::path& path, const fs::path& model, MtlMaterials& materials,
-                  const Notify& notify) {
+                  FileFinder& finder, const Notify& notify) {
   const std::string text = read_file(path);
   Statements statements(text, path.string());
   MtlMaterial* material = nullptr;
@@ -118,8 +118,8 @@ void read_library(const fs::path& path, const fs::path& model, MtlMaterials& mat
     } else if (std::ranges::count(kMaps, keyword) != 0) {
       MtlMap map;
       const std::string name = parse_map(statements.rest(), map);
-      auto file = find_file(path.parent_path(), name);
-      if (!file) file = find_file(model.parent_path(), name);
+      auto file = finder.find(path.parent_path(), name);
+      if (!file) file = finder.find(model.parent_path(), name);
       if (file) {
         map.file = *file;
         material->maps[keyword] = map;
@@ -152,10 +152,10 @@ const MtlMap* MtlMaterial::map(const std::string& keyword) const {
 }
 
 void read_mtl(const std::string& mtllib, const fs::path& model, MtlMaterials& materials,
-              const Notify& notify) {
+              FileFinder& finder, const Notify& notify) {
   const auto read_if_found = [&](std::string_view name) {
-    const auto path = find_file(model.parent_path(), unquoted(name));
-    if (path) read_library(*path, model, materials, notify);
+    const auto path = finder.find(model.parent_path(), unquoted(name));
+    if (path) read_library(*path, model, materials, finder, notify);
     return path.has_value();
   };
   // One name with spaces, as Blender writes it, or else a list.

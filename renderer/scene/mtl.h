@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/vector.h"
+#include "scene/paths.h"
 
 namespace delray {
 
@@ -34,6 +35,6 @@ using MtlMaterials = std::map<std::string, MtlMaterial>;
 // Adds the materials of the library, or libraries, that an "mtllib" statement of the OBJ file at
 // `model` names. Missing libraries and textures are passed to `notify`.
 void read_mtl(const std::string& mtllib, const std::filesystem::path& model,
-              MtlMaterials& materials, const Notify& notify);
+              MtlMaterials& materials, FileFinder& finder, const Notify& notify);
 
 }  // namespace delray

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "image/text.h"
+#include "core/text.h"
 #include "scene/fields.h"
 
 namespace delray {

@@ -2,29 +2,30 @@
 
 #include <algorithm>
 
-#include "image/text.h"
+#include "core/text.h"
 #include "scene/json.h"
 
 namespace delray {
-namespace {
 
 namespace fs = std::filesystem;
 
 // The one entry of `folder` that differs from `name` in letter case and encoding at most.
-std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
+std::optional<fs::path> FileFinder::find_entry(const fs::path& folder, const fs::path& name) {
   std::error_code error;
   if (fs::exists(folder / name, error)) return folder / name;
-  std::optional<fs::path> found;
-  const std::string wanted = lower_case(as_utf8(name.string()));
-  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
-    if (lower_case(as_utf8(entry.path().filename().string())) != wanted) continue;
-    if (found) return {};
-    found = folder / entry.path().filename();
+  const auto folded = [](const fs::path& path) { return lower_case(as_utf8(path.string())); };
+  const auto [listing, is_new] = listings_.try_emplace(folder);
+  if (is_new) {
+    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+      listing->second.emplace(folded(entry.path().filename()), entry.path().filename());
+    }
   }
-  return found;
+  const auto [first, last] = listing->second.equal_range(folded(name));
+  if (std::distance(first, last) != 1) return {};
+  return folder / first->second;
 }
 
-std::optional<fs::path> follow(const fs::path& folder, const fs::path& name) {
+std::optional<fs::path> FileFinder::follow(const fs::path& folder, const fs::path& name) {
   std::optional<fs::path> path = folder;
   for (const fs::path& part : name) {
     path = find_entry(*path, part);
@@ -34,9 +35,7 @@ std::optional<fs::path> follow(const fs::path& folder, const fs::path& name) {
   return fs::is_regular_file(*path, error) ? path : std::nullopt;
 }
 
-}  // namespace
-
-std::optional<fs::path> find_file(const fs::path& folder, std::string name) {
+std::optional<fs::path> FileFinder::search(const fs::path& folder, std::string name) {
   std::error_code error;
   if (fs::is_regular_file(folder / name, error)) return folder / name;
   std::ranges::replace(name, '\\', '/');
@@ -46,6 +45,12 @@ std::optional<fs::path> find_file(const fs::path& folder, std::string name) {
   if (!has_drive && !path.is_absolute()) return {};
   if (auto found = follow(folder, path.parent_path().filename() / path.filename())) return found;
   return follow(folder, path.filename());
+}
+
+std::optional<fs::path> FileFinder::find(const fs::path& folder, std::string name) {
+  std::optional<fs::path> file = search(folder, std::move(name));
+  if (file) found_.insert(*file);
+  return file;
 }
 
 std::string name_from(const fs::path& folder, const fs::path& path) {

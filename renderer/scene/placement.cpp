@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/allowance.h"
 #include "core/memory.h"
 #include "core/threads.h"
 #include "scene/sharing.h"
@@ -52,18 +53,17 @@ void place_triangles(Placement& placement, Slot& slot, Scene& scene) {
 }
 
 // A small scene file can use a large mesh any number of times.
-bool fits(const Placement& last, size_t vertices, size_t triangles) {
+bool fits(const Placement& last, size_t vertices, size_t triangles, double memory) {
   if (std::max(vertices, triangles) > limits::kMeshElements) {
     last.primitive.fail(fmt::format("the scene is over the limit of {} vertices or triangles",
                                     limits::kMeshElements));
     return false;
   }
-  constexpr size_t kPerTriangle = sizeof(Triangle) + 100;  // with the hierarchy, as it is built
+  constexpr size_t kPerTriangle = sizeof(Triangle) + limits::kHierarchyBytes;
   const double needed = vertices * sizeof(MeshVertex<float>) + triangles * kPerTriangle;
-  const double memory = limits::memory_bytes();
   if (needed <= memory) return true;
-  last.primitive.fail(fmt::format(
-      "the meshes so far need more than this machine's {:.1f} GB of memory", memory / 1e9));
+  last.primitive.fail(fmt::format("the meshes so far need about {} of memory, and {} is available",
+                                  describe_bytes(needed), describe_bytes(memory)));
   return false;
 }
 
@@ -81,12 +81,13 @@ void add_square(Mesh& mesh, Vec3d center, Vec3d u, Vec3d v, bool against) {
 // Returns where each placement ended up, or nothing if they are too many.
 std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene) {
   std::vector<Slot> slots;
+  const double memory = available_memory();
   size_t vertices = 0, triangles = 0;
   for (const Placement* placement : placements) {
     slots.push_back({vertices, triangles});
     vertices += placement->mesh->vertices.size();
     triangles += placement->mesh->triangles.size();
-    if (!fits(*placement, vertices, triangles)) return {};
+    if (!fits(*placement, vertices, triangles, memory)) return {};
   }
   scene.vertices = vector_in_huge_pages<MeshVertex<float>>(vertices);
   scene.triangles = vector_in_huge_pages<Triangle>(triangles);

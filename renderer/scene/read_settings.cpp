@@ -58,7 +58,7 @@ const Transform* find_pivot(const Pivots& pivots, const Value& name) {
   if (const auto found = pivots.find(text); found != pivots.end()) return &found->second;
   std::vector<std::string_view> names;
   for (const auto& pivot : pivots) names.push_back(pivot.first);
-  name.fail(fmt::format("no primitive is named \"{}\"{}", text, suggestion(text, names)));
+  name.fail_with_suggestion(fmt::format("no primitive is named \"{}\"", text), text, names);
   return nullptr;
 }
 

@@ -27,7 +27,7 @@ std::vector<Value> match_names(const Value& entries, const Mesh& mesh) {
       if (!matched[at->second] || name == names[at->second]) matched[at->second] = entry;
     }
     if (first == last && mesh.is_loaded) {
-      entry.fail("the mesh has no material of this name" + suggestion(name, names));
+      entry.fail_with_suggestion("the mesh has no material of this name", name, names);
     }
   }
   return matched;
@@ -98,7 +98,7 @@ const Surface& SurfaceReader::mtl_surface(const Value& file, const Mesh& mesh, s
     const std::filesystem::path path = file.file().value();
     mtl.document = {path, Json::array()};
     try {
-      mtl.document.root.items = translate_mtl(mesh, path, path.parent_path(),
+      mtl.document.root.items = translate_mtl(mesh, path, path.parent_path(), report_.finder,
                                               [&](const std::string& text) { report_.note(text); });
     } catch (const Error& error) {
       file.fail(error.what());

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -88,6 +89,7 @@ struct Scene {
   int camera_medium = kNone;
   PathSettings paths;
   RenderDefaults defaults;
+  float unit = 1;  // what a length of 1 here measures in the scene's file: see units.h
 
   std::vector<Texture> textures;
   std::vector<Material> materials;
@@ -106,6 +108,8 @@ struct Scene {
 
   // Of all that decides the samples' values: the description, its meshes and its textures.
   std::string hash;
+  // Its own, and all that it names.
+  std::vector<std::filesystem::path> files;
 };
 
 }  // namespace delray

@@ -76,7 +76,7 @@ void add_neutral_light(Vec3d front, Json& primitives) {
 }  // namespace
 
 Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
-                    const std::filesystem::path& folder, const Notify& notify) {
+                    const std::filesystem::path& folder, FileFinder& finder, const Notify& notify) {
   const Box box = bounds(mesh);
   if (box.low.x > box.high.x) throw Error("{}: it has no faces to render", model.string());
   if (!is_in_range(box.low) || !is_in_range(box.high)) {
@@ -86,7 +86,7 @@ Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
 
   Json bsdfs = Json::array(), materials = Json::object();
   bool has_light = false;
-  std::vector<Json> looks = translate_mtl(mesh, model, folder, notify);
+  std::vector<Json> looks = translate_mtl(mesh, model, folder, finder, notify);
   for (size_t i = 0; i < looks.size(); ++i) {
     const std::string& name = mesh.material_names[i];
     const std::string bsdf_name = name.empty() ? "(no material)" : name;

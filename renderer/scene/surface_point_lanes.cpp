@@ -20,9 +20,11 @@ struct Round {
 static_assert(sizeof(Corners<float>) == sizeof(Triangle));
 static_assert(sizeof(Round<float>) == sizeof(RoundShape));
 
-// Tilts the shading normal. `tangents` gives the position's derivatives along u and v.
+// Tilts the shading normal. `tangents` gives the position's derivatives along u and v, in lengths
+// of `unit`.
 template <class Tangents>
-DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, Tangents tangents) {
+DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, float unit,
+                              Tangents tangents) {
   const Finish<Float> finish = load(world.finishes.data(), point.surface);
   const Mask bumpy = finish.bump != kNone;
   if (!any(bumpy)) return;
@@ -33,7 +35,7 @@ DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, Ta
                                   });
   const Vec& normal = point.shading_normal;
   const auto raised = [&](const Vec& given, Float slope) {
-    const Vec tangent = select(finish.unit_tangents != 0, normalize(given), given);
+    const Vec tangent = select(finish.unit_tangents != 0, normalize(given), given * unit);
     return tangent + normal * (slope - dot(normal, tangent));
   };
   const std::array<Vec, 2> along = tangents();
@@ -112,7 +114,7 @@ SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>&
   point.uv = {a.uv.x + step1.x * hit.u + step2.x * hit.v,
               a.uv.y + step1.y * hit.u + step2.y * hit.v};
   point.surface = facet.surface;
-  apply_bump(world, point, [&] {
+  apply_bump(world, point, world.scene.unit, [&] {
     // The format leaves a triangle unbumped if it covers next to nothing of the texture.
     const Float determinant = step1.x * step2.y - step2.x * step1.y;
     const Float scale = only(abs(determinant) >= 1e-6f, 1.0f / determinant);
@@ -139,7 +141,7 @@ SurfacePoint<Float> on_round_shape(const World& world, Int index, const Ray<Floa
   point.geometric_normal = point.shading_normal = select(sphere, unit, axes.z);
   point.uv = round_uv(sphere, local);
   point.surface = shape.surface;
-  apply_bump(world, point, [&] {
+  apply_bump(world, point, 1, [&] {
     const Vec around =
         select(sphere, axes.to_world({-local.y, local.x, local.z}), cross(axes.z, unit));
     return std::array{around, select(sphere, cross(unit, around), unit)};

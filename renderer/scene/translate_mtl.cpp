@@ -215,10 +215,10 @@ class Translator {
 }  // namespace
 
 std::vector<Json> translate_mtl(const Mesh& mesh, const fs::path& model, const fs::path& folder,
-                                const Notify& notify) {
+                                FileFinder& finder, const Notify& notify) {
   MtlMaterials materials;
   for (const std::string& mtllib : mesh.material_libraries) {
-    read_mtl(mtllib, model, materials, notify);
+    read_mtl(mtllib, model, materials, finder, notify);
   }
   std::vector<Json> looks;
   for (const std::string& name : mesh.material_names) {

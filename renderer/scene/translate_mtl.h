@@ -6,12 +6,14 @@
 #include "core/error.h"
 #include "scene/json.h"
 #include "scene/mesh.h"
+#include "scene/paths.h"
 
 namespace delray {
 
 // The MTL materials of the OBJ file at `model`, in the scene format: for each of the mesh's
 // materials, an object with a "bsdf" and perhaps an "emission". Files are named from `folder`.
 std::vector<Json> translate_mtl(const Mesh& mesh, const std::filesystem::path& model,
-                                const std::filesystem::path& folder, const Notify& notify);
+                                const std::filesystem::path& folder, FileFinder& finder,
+                                const Notify& notify);
 
 }  // namespace delray

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "image/text.h"
+#include "core/text.h"
 
 namespace delray {
 namespace {

@@ -54,4 +54,10 @@ std::vector<float> filter_quantiles(PixelFilter filter) {
   return quantiles;
 }
 
+float filter_density(const std::vector<float>& quantiles, float offset) {
+  if (!(offset > quantiles.front() && offset < quantiles.back())) return 0;
+  const auto above = std::ranges::upper_bound(quantiles, offset);
+  return 1 / (float(quantiles.size() - 1) * (above[0] - above[-1]));
+}
+
 }  // namespace delray

@@ -25,28 +25,47 @@ Vec2<Float> sample_aperture(const Camera& camera, const Vec2<Float>& u) {
   return {reach * (a.x + along * (b.x - a.x)), reach * (a.y + along * (b.y - a.y))};
 }
 
+float pixel_size_of(const Camera& camera) { return 2 * camera.tan_half_fov / float(camera.width); }
+
+Basis axes_of(const Camera& camera) {
+  return {Vec::from(camera.right), Vec::from(camera.up), Vec::from(camera.forward)};
+}
+
+Mask passes_stop(const Camera& camera, const Vec& lens, const Vec& slope) {
+  if (camera.aperture_radius == 0 || camera.cat_eye == 0) return Mask::filled(true);
+  const Vec stop = lens - slope * (camera.cat_eye / camera.tan_half_fov);
+  return square(stop.x) + square(stop.y) <= square(camera.aperture_radius);
+}
+
 }  // namespace
 
 CameraRay camera_ray(const Camera& camera, const std::vector<float>& quantiles, Int x, Int y,
                      const Vec2<Float>& u_pixel, const Vec2<Float>& u_lens) {
-  const float pixel_size = 2 * camera.tan_half_fov / float(camera.width);
+  const float pixel_size = pixel_size_of(camera);
   const Float across = to_float(x) + 0.5f * float(1 - camera.width);
   const Float down = to_float(y) + 0.5f * float(1 - camera.height);
   Vec slope{(across + filter_offset(quantiles, u_pixel.x)) * pixel_size,
             (down + filter_offset(quantiles, u_pixel.y)) * -pixel_size, 1.0f};
   Vec lens = Vec::all(0.0f);
-  Mask clear = Mask::filled(true);
   if (camera.aperture_radius > 0) {
     const Vec2<Float> spot = sample_aperture(camera, u_lens);
     lens = Vec{spot.x, spot.y, 0.0f} * camera.aperture_radius;
     slope -= lens / camera.focus_distance;
-    if (camera.cat_eye > 0) {
-      const Vec stop = lens - slope * (camera.cat_eye / camera.tan_half_fov);
-      clear = square(stop.x) + square(stop.y) <= square(camera.aperture_radius);
-    }
   }
-  const Basis axes{Vec::from(camera.right), Vec::from(camera.up), Vec::from(camera.forward)};
-  return {axes.to_world(lens), normalize(axes.to_world(slope)), clear};
+  const Basis axes = axes_of(camera);
+  return {axes.to_world(lens), normalize(axes.to_world(slope)), passes_stop(camera, lens, slope)};
+}
+
+FilmPoint film_point(const Camera& camera, const Vec& origin, const Vec& direction) {
+  const Basis axes = axes_of(camera);
+  const Vec lens = axes.to_local(origin), local = axes.to_local(direction);
+  const Vec slope = local / local.z;
+  const Vec centred = camera.aperture_radius > 0 ? slope + lens / camera.focus_distance : slope;
+  const float scale = 1 / pixel_size_of(camera);
+  return {
+      centred.x * scale + 0.5f * float(camera.width - 1),
+      0.5f * float(camera.height - 1) - centred.y * scale,
+      only((local.z > 0.0f) & passes_stop(camera, lens, slope), square(scale / local.z) / local.z)};
 }
 
 }  // namespace delray::DELRAY_ISA

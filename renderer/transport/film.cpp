@@ -53,7 +53,7 @@ void Film::add_edge(int x, int y, Side side, const EdgeEstimate& forward,
       Vec3d::from(there);
 }
 
-std::vector<Image> Film::develop(int64_t spp, Frame& frame) const {
+std::vector<Image> Film::develop(int64_t spp, double unit, Frame& frame) const {
   const Window window = frame.window;
   const auto make = [&](std::initializer_list<Image*> images) {
     for (Image* image : images) *image = Image(window.width, window.height, 3);
@@ -85,7 +85,7 @@ std::vector<Image> Film::develop(int64_t spp, Frame& frame) const {
       set_moments(pixel.albedo, frame.albedo, frame.albedo_variance);
       set_moments(pixel.normal, frame.normal, frame.normal_variance);
       set_pixel(frame.emission, x, y, pixel.emission / count);
-      frame.depth.at(0, x, y) = float(pixel.depth / count);
+      frame.depth.at(0, x, y) = float(unit * pixel.depth / count);
       for (size_t i = 0; i < coverage.size(); ++i) {
         coverage[i].at(0, x, y) = float(coverage_[i][at] / count);
       }

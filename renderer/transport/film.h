@@ -23,12 +23,16 @@ class Film {
   Film(const Window& region, bool gradients, std::vector<std::vector<int>> coverage_layers,
        int coverage_count);
 
+  static size_t bytes_per_pixel(bool gradients) {
+    return sizeof(Pixel) + (gradients ? sizeof(GradientPixel) : 0);
+  }
+
   void add_sample(int x, int y, const Vec3f& radiance, const Guides<float>& guides);
   // Adds one sample of the edge from (x, y) to the right or down, as seen from both ends.
   void add_edge(int x, int y, Side side, const EdgeEstimate& forward, const EdgeEstimate& backward);
 
-  // Sets the raw layers of frame.window, and returns the coverage layers.
-  std::vector<Image> develop(int64_t spp, Frame& frame) const;
+  // Sets the raw layers of frame.window, and returns the coverage layers. `unit` is the scene's.
+  std::vector<Image> develop(int64_t spp, double unit, Frame& frame) const;
 
  private:
   struct Moments {

@@ -48,6 +48,23 @@ std::vector<std::vector<int>> coverage_layers(const Scene& scene,
   return layers;
 }
 
+int tiles_across(int pixels) { return (pixels + kTileSide - 1) / kTileSide; }
+int tiles_in(const Window& region) {
+  return tiles_across(region.width) * tiles_across(region.height);
+}
+
+int64_t pass_size_of(const Window& region) {
+  const int64_t step = kBatchPaths / (kTileSide * kTileSide);
+  const int64_t pixels = int64_t(region.width) * region.height;
+  return std::max<int64_t>(
+             kPassPaths / std::max<int64_t>(pixels, tiles_in(region) * kTileSide) / step, 1) *
+         step;
+}
+
+size_t seam_count(const Window& region, int64_t samples) {
+  return size_t(tiles_in(region)) * kSides * samples * kTileSide;
+}
+
 bool is_finite(const Vec3f& value) { return std::isfinite(value.x + value.y + value.z); }
 
 }  // namespace
@@ -82,8 +99,8 @@ struct Tracer::State {
   TraceSettings settings;
   Window window, region;
   Film film;
-  int columns = (region.width + kTileSide - 1) / kTileSide;
-  int tiles = columns * ((region.height + kTileSide - 1) / kTileSide);
+  int columns = tiles_across(region.width);
+  int tiles = tiles_in(region);
 
   std::vector<SampleRange> traced;
   SampleRange pass;
@@ -176,13 +193,19 @@ Tracer::Tracer(const World& world, TraceSettings settings)
 
 Tracer::~Tracer() = default;
 
-int64_t Tracer::pass_size() const {
-  const int64_t step = kBatchPaths / (kTileSide * kTileSide);
-  const int64_t pixels = int64_t(state_->region.width) * state_->region.height;
-  return std::max<int64_t>(kPassPaths / std::max<int64_t>(pixels, state_->tiles * kTileSide) / step,
-                           1) *
-         step;
+double Tracer::bytes(const Window& window, const TraceSettings& settings) {
+  constexpr double kPerThread = 1e6;
+  const int margin = settings.crop != Window{} && settings.gradients ? 2 : 0;
+  const Window region = {0, 0, window.width + margin, window.height + margin};
+  const size_t per_pixel =
+      Film::bytes_per_pixel(settings.gradients) + sizeof(uint32_t) * settings.objects.size();
+  const bool has_seams = settings.gradients && tiles_in(region) > 1;
+  const size_t seams = has_seams ? seam_count(region, pass_size_of(region)) : 0;
+  return double(per_pixel * region.width * region.height + seams * sizeof(EdgeEstimate)) +
+         kPerThread * std::min(thread_count(), tiles_in(region));
 }
+
+int64_t Tracer::pass_size() const { return pass_size_of(state_->region); }
 
 void Tracer::trace(SampleRange range) {
   State& state = *state_;
@@ -190,9 +213,7 @@ void Tracer::trace(SampleRange range) {
   for (int64_t begin = range.begin; begin < range.end; begin = state.pass.end) {
     state.pass = {begin, std::min(range.end, begin + pass_size())};
     const bool has_seams = state.settings.gradients && state.tiles > 1;
-    if (has_seams) {
-      state.seams.resize(size_t(state.tiles) * kSides * (state.pass.end - begin) * kTileSide);
-    }
+    if (has_seams) state.seams.resize(seam_count(state.region, state.pass.end - begin));
     parallel_for(state.tiles, [&](int tile) { state.trace_tile(tile); });
     if (!has_seams) continue;
     for (const Side side : {kRight, kDown}) {
@@ -217,7 +238,7 @@ Frame Tracer::frame() const {
   frame.tone_map = scene.defaults.tone_map;
   frame.scene_hash = scene.hash;
   frame.settings["integrator"] = state_->settings.gradients ? "gradient" : "path";
-  std::vector<Image> coverage = state_->film.develop(frame.spp(), frame);
+  std::vector<Image> coverage = state_->film.develop(frame.spp(), scene.unit, frame);
   for (size_t i = 0; i < coverage.size(); ++i) {
     frame.extra_layers["coverage_" + state_->settings.objects[i]] = std::move(coverage[i]);
   }

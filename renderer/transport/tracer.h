@@ -26,6 +26,9 @@ class Tracer {
   Tracer(const World& world, TraceSettings settings);
   ~Tracer();
 
+  // The memory that a tracer of this window takes.
+  static double bytes(const Window& window, const TraceSettings& settings);
+
   // How many samples per pixel make a worthwhile call of trace: well under a second's work, or one
   // batch.
   int64_t pass_size() const;

@@ -373,7 +373,7 @@ TEST_CASE("delray blur works in linear light on premultiplied alpha and keeps th
   const float pixels[3][4] = {{1, 1, 1, 1}, {0, 0, 0, 1}, {1, 0, 0, 0}};
   const Image image = make_image(3, 1, 4, [&](int c, int x, int) { return pixels[x][c]; });
   for (const int bits : {8, 16}) {
-    write_png(scratch / "a.png", image, bits);
+    write_png(scratch / "a.png", image, {.png_bits = bits});
     REQUIRE(scratch.delray({"blur", "--blur", "box:1", "a.png", "-o", "b.png"}).status == 0);
     const ImageFile result = read_image_file(scratch / "b.png");
     if (bits == 8) {

@@ -1,7 +1,6 @@
 #include <atomic>
 #include <cmath>
 
-#include "core/error.h"
 #include "core/files.h"
 #include "core/lane_math.h"
 #include "core/threads.h"
@@ -27,16 +26,4 @@ TEST_CASE("blocks cover a range once with the threads asked for", "[core]") {
   });
   CHECK(threads == 8);
   CHECK(covered == 103);
-}
-
-TEST_CASE("a failed write leaves the old file and nothing else", "[core]") {
-  const test::Scratch scratch;
-  const auto path = scratch.write("kept", "old");
-  CHECK_THROWS(write_file(path, [](std::ofstream& out) {
-    out << "half";
-    throw Error("stopped");
-  }));
-  CHECK(read_file(path) == "old");
-  CHECK(std::distance(std::filesystem::directory_iterator(scratch / ""), {}) == 1);
-  CHECK_THROWS_WITH(require_writable(scratch / "absent/file"), ContainsSubstring("absent/file"));
 }

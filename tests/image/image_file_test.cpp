@@ -12,6 +12,8 @@
 namespace delray::test {
 namespace {
 
+bool written_by_delray(const std::filesystem::path& path) { return holding_of(path).ours; }
+
 namespace fs = std::filesystem;
 using namespace std::string_literals;
 
@@ -62,7 +64,7 @@ TEST_CASE("images come back from EXR and PFM exactly and from PNG to the level",
       // Alpha is above zero here: a pixel with none has no colour to keep.
       const Image levels = make_image(
           19, 300, channels, [&](int c, int x, int y) { return 0.01 + 0.99 * image.at(c, x, y); });
-      write_png(scratch / "a.png", levels, bits);
+      write_png(scratch / "a.png", levels, {.png_bits = bits});
       write_image(scratch / "b.png", read_image(scratch / "a.png"), {bits, {}, {}});
       CHECK(read_file(scratch / "a.png") == read_file(scratch / "b.png"));
     }

@@ -80,7 +80,7 @@ def test_float_images(tmp_path: Path, fault: str) -> None:
     assert ours["mse"] == pytest.approx(metrics.mean_squared_error(reference, test), rel=1e-5)
     check_displayed(ours, srgb(test), srgb(reference))
     assert ours["flip"] == ours["flip_hdr"]
-    assert ours["flip"] == pytest.approx(flip(np.maximum(test, 0), reference, "HDR"), rel=1e-3)
+    assert ours["flip"] == pytest.approx(flip(test, reference, "HDR"), rel=1e-3)
 
 
 def test_png_images(tmp_path: Path) -> None:

@@ -1,6 +1,7 @@
 #include <random>
 #include <set>
 
+#include "core/allowance.h"
 #include "pipeline/farm.h"
 #include "pipeline/frame_sum.h"
 #include "pipeline/layers.h"

@@ -2,6 +2,7 @@
 
 #include "core/threads.h"
 #include "pipeline/accumulator.h"
+#include "pipeline/error_bars.h"
 #include "pipeline/finishing.h"
 #include "pipeline/frame_sum.h"
 #include "reconstruct/unbiased.h"
@@ -132,7 +133,7 @@ TEST_CASE("A reference's intervals cover the truth, and it knows its error", "[p
 
   double estimated = 0, found = 0;
   for (const Frame& frame : frames) {
-    estimated += estimated_relmse(frame);
+    estimated += estimated_relmse(frame).value();
     found += relmse(frame.color);
   }
   CHECK(estimated / found == Approx(1).margin(0.15));

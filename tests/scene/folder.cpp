@@ -51,7 +51,7 @@ void SceneFolder::write_picture(const std::string& name, int width, int channels
     image.at(i % channels, i / channels % width, i / channels / width) = values[i];
   }
   std::filesystem::create_directories((*this / name).parent_path());
-  write_png(*this / name, image, bits);
+  write_png(*this / name, image, {.png_bits = bits});
 }
 
 Vec3f corner(const Scene& scene, const Triangle& triangle, int which) {

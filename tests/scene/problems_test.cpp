@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/allowance.h"
 #include "core/files.h"
 #include "folder.h"
 #include "scene/json.h"
@@ -123,7 +124,7 @@ TEST_CASE("Files that are too large are refused unread", "[scene]") {
     return folder / name;
   };
   CHECK_THROWS_WITH(folder.load_file(sparse("a.json", 3e8)), ContainsSubstring("over the limit"));
-  CHECK_THROWS_WITH(folder.load_file(sparse("a.obj", limits::memory_bytes())),
+  CHECK_THROWS_WITH(folder.load_file(sparse("a.obj", available_memory())),
                     ContainsSubstring("GB of memory"));
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "commands.h"
-#include "image/text.h"
+#include "core/text.h"
 #include "metrics/compare_files.h"
 
 namespace delray {
@@ -84,7 +84,6 @@ int run(const Arguments& arguments) {
   const Comparison comparison =
       compare_files(arguments.test, arguments.reference, options, print_message);
   const std::vector<std::string> failed = failures(comparison, thresholds);
-  if (options.maps) write_maps(arguments.maps, comparison);
   if (arguments.json) {
     print_json(comparison, options);
   } else {
@@ -93,6 +92,12 @@ int run(const Arguments& arguments) {
     }
   }
   for (const std::string& failure : failed) print_message(failure);
+  if (options.maps) {
+    Guard guard(false, print_message);
+    guard.add_input(arguments.test);
+    guard.add_input(arguments.reference);
+    write_maps(arguments.maps, comparison, guard);
+  }
   return failed.empty() ? 0 : 1;
 }
 

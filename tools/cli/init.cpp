@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "commands.h"
-#include "core/files.h"
+#include "image/guard.h"
 #include "scene/load.h"
 
 namespace delray {
@@ -24,7 +24,7 @@ Work declare_init(CLI::App& app) {
       throw Error("{} exists already; remove it, or name another file with -o", output.string());
     }
     const std::string scene = describe_model(model, output.parent_path(), print_message);
-    write_file(output, [&](std::ofstream& file) { file << scene; });
+    Guard().write_text(output, scene);
     fmt::print("{}\n", output.string());
     return 0;
   };

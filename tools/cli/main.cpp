@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 #include <map>
 #include <new>
@@ -67,6 +68,8 @@ void print_message(const std::string& message) {
 }  // namespace delray
 
 int main(int argc, char** argv) {
+  // A write past `ulimit -f` then fails like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return delray::run(argc, argv);
   } catch (const delray::UsageError& error) {

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "commands.h"
+#include "pipeline/options.h"
 #include "pipeline/reconstruct_files.h"
 
 namespace delray {
@@ -13,7 +14,8 @@ Work declare_reconstruct(CLI::App& app) {
       ->required()
       ->allow_extra_args(false);
   app.add_option("--method,--reconstruct", request->method,
-                 "See below (default: " + default_reconstruction() + ", or nlm without gradients)");
+                 "See below (default: " + default_reconstruction() + ", or " +
+                     default_reconstruction(false) + " without gradients)");
   app.add_option("--prior", request->prior, "Short for the method's setting prior=NAME")
       ->type_name("NAME");
   app.add_flag("--intermediates", request->intermediates,
@@ -25,6 +27,7 @@ Work declare_reconstruct(CLI::App& app) {
          },
          "What an EXR holds (default: all)")
       ->check(CLI::IsMember({"all", "color"}));
+  app.add_flag("--restart", request->restart, kRestartHelp);
   const CLI::Option* quiet = app.add_flag("--quiet")->description("Print only warnings and errors");
 
   const std::string group = "Separate buffers, as EXR or PFM files, in place of the frame's";

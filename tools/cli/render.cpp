@@ -41,10 +41,6 @@ void print_result(const RenderResult& result, Task task, const Arguments& argume
   const std::string error = setting(frame, "relmse");
   if (task != Task::render && !error.empty()) {
     fmt::print("estimated relMSE {} at {} spp\n", error, frame.spp());
-    const std::optional<double>& target = arguments.options.target_error;
-    if (target && std::stod(error) > *target) {
-      print_message(fmt::format("the target of {} is not reached: --resume continues", *target));
-    }
   }
   if (arguments.quiet) return;
   std::vector<std::string> names(result.written.begin(), result.written.end());

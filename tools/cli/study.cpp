@@ -24,7 +24,8 @@ int run(const Arguments& arguments) {
   if (arguments.share) {
     written = study_share(options, *arguments.share, hooks);
   } else {
-    table = summary_table((arguments.collect ? collect_study : study)(options, hooks));
+    table =
+        summary_table(arguments.collect ? collect_study(options, hooks) : study(options, hooks));
   }
   if (!arguments.quiet) hooks.notify("wrote " + written.string());
   fmt::print("{}", table);

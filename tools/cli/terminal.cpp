@@ -29,11 +29,12 @@ void on_signal(int number) {
 void catch_signals() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
+  // The usual warning of a batch system's time limit.
+  std::signal(SIGUSR1, on_signal);
   // `nohup` has it ignored.
   if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-  // A closed log or a limit on file sizes is no reason to die with samples unsaved.
+  // A closed log is no reason to die with samples unsaved.
   std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 // batches in turn, in runs that lengthen as the render goes on, so the index alone decides the
 // batch, and any ranges add up. Even batches make one half, and odd ones the other.
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,10 @@
 namespace delray {
 
 inline constexpr int kBatches = 8;
-inline constexpr const char* kStandardErrorLayer = "standard_error";
+
+// What differs between the batches of one half, as the final image sees them.
+inline constexpr std::array kBatchLayers = {&Frame::mixed_primal, &Frame::dx, &Frame::dy,
+                                            &Frame::emission};
 
 // No two of these share a sample.
 enum class Sequence { plain, batches, reference };
@@ -38,6 +42,8 @@ struct Part {
   std::vector<int> batches;
 
   int64_t spp(const std::vector<SampleRange>& samples) const;
+  // Throws if the frame lacks it.
+  const Image& layer_in(const Frame& frame, Image Frame::*layer) const;
   // Moves its layers out of a frame, and back.
   Frame take(Frame& frame) const;
   void put(Frame& frame, Frame layers) const;
@@ -45,16 +51,12 @@ struct Part {
 
 // The two halves, then the batches.
 const std::vector<Part>& parts();
+const Part& half_of(int batch);
+const Part& batch_part(int batch);
 bool is_part_layer(const std::string& name);
 
 // Copies the layers of a frame, all of whose samples are of one batch, to that batch and its half.
 void fill_parts(Frame& frame, int batch);
 bool has_both_halves(const Frame& frame);
-
-// Adds the standard error of frame.color, which must be the result of `unbiased`, or of `none` if
-// there are no gradients. The frame must have both halves.
-void add_standard_error(Frame& frame);
-// The mean of standard_error^2 / (color^2 + 0.01).
-double estimated_relmse(const Frame& frame);
 
 }  // namespace delray

@@ -1,45 +1,69 @@
 #include "pipeline/blur_file.h"
 
 #include "blur/blur.h"
-#include "core/error.h"
-#include "core/files.h"
+#include "core/allowance.h"
 #include "image/frame_file.h"
 #include "image/image_file.h"
-#include "pipeline/batches.h"
-#include "pipeline/outputs.h"
 
 namespace delray {
+namespace {
 
-void blur_file(const std::filesystem::path& input, const std::vector<std::string>& specs,
-               const std::vector<std::filesystem::path>& outputs) {
-  std::vector<Blur> blurs;
-  blurs.reserve(specs.size());
-  for (const std::string& spec : specs) blurs.push_back(parse_blur(spec));
-  for (const auto& output : outputs) {
-    output_format(output);
-    require_writable(output);
-    if (same_file(input, output)) {
-      throw UsageError("{} is the input, and a blur cannot be undone: choose another output name",
-                       output.string());
-    }
-  }
-  if (is_frame_file(input)) {
-    Frame frame = read_frame(input);
-    for (const Blur& blur : blurs) blur_frame(frame, blur);
-    std::string& applied = frame.settings["blur"];
-    for (const std::string& spec : specs) applied += (applied.empty() ? "" : "\n") + spec;
-    // A blurred reference must not pass for one.
-    frame.extra_layers.erase(kStandardErrorLayer);
-    frame.settings.erase("relmse");
-    for (const auto& output : outputs) write_output(output, frame);
-    return;
-  }
-  ImageFile file = read_image_file(input, Orientation::as_shown);
+namespace fs = std::filesystem;
+
+// Beside the image, a blur takes its result and up to two more copies.
+void require_resources(const BlurRequest& request, const Image& image, int exr_channels) {
+  const Window window = {0, 0, image.width(), image.height()};
+  require_memory(Image::bytes(window, 3 * image.channels() + 3),
+                 fmt::format("blurring {}", request.input.string()));
+  require_room_for(request.outputs, window, exr_channels);
+}
+
+void write_each(const BlurRequest& request, const std::function<void(const fs::path&)>& write) {
+  Attempts attempts;
+  for (const fs::path& output : request.outputs) attempts.make([&] { write(output); });
+  attempts.throw_failures();
+}
+
+void blur_frame_file(const BlurRequest& request, const std::vector<Blur>& blurs,
+                     const Guard& guard) {
+  Frame frame = read_frame(request.input);
+  require_resources(request, frame.color, count_channels(request.input));
+  for (const Blur& blur : blurs) blur_frame(frame, blur);
+  std::string& applied = frame.settings["blur"];
+  for (const std::string& spec : request.specs) applied += (applied.empty() ? "" : "\n") + spec;
+  // A blurred reference must not pass for one.
+  frame.extra_layers.erase(kStandardErrorLayer);
+  frame.settings.erase("relmse");
+  write_each(request, [&](const fs::path& path) { write_output(path, frame, Layers::all, guard); });
+}
+
+void blur_image_file(const BlurRequest& request, const std::vector<Blur>& blurs,
+                     const Guard& guard) {
+  ImageFile file = read_image_file(request.input, Orientation::as_shown);
   const WriteOptions options = {file.storage == Storage::encoded_16_bit ? 16 : 8, file.window,
                                 file.display};
   Image image = linear_image(std::move(file));
+  require_resources(request, image, image.channels());
   for (const Blur& blur : blurs) blur_image(image, blur, options.window, options.display);
-  for (const auto& output : outputs) write_image(output, image, options);
+  write_each(request, [&](const fs::path& path) { write_image(path, image, options, guard); });
+}
+
+}  // namespace
+
+void blur_file(const BlurRequest& request, const Notify& notify) {
+  Guard guard(request.restart, notify);
+  guard.add_input(request.input);
+  std::vector<Blur> blurs;
+  blurs.reserve(request.specs.size());
+  for (const std::string& spec : request.specs) {
+    guard.add_input(blurs.emplace_back(parse_blur(spec)).mask);
+  }
+  Holding blurred = holding_of(request.input);
+  blurred.error_bars = false;
+  for (const fs::path& output : request.outputs) {
+    guard.check(output, output_format(output) == OutputFormat::exr ? blurred : Holding{});
+  }
+  (is_frame_file(request.input) ? blur_frame_file : blur_image_file)(request, blurs, guard);
 }
 
 }  // namespace delray

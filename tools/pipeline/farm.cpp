@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "core/memory.h"
+#include "pipeline/build_id.h"
 #include "pipeline/layers.h"
 
 namespace delray {
@@ -27,7 +28,7 @@ class Archive {
 
  private:
   void check_version() {
-    const std::string own = DELRAY_VERSION;
+    const std::string own = fmt::format("{} ({})", DELRAY_VERSION, build_id());
     std::string version = own;
     visit(version);
     if (version != own) throw Error("delray {} cannot work with data of delray {}", own, version);
@@ -100,10 +101,12 @@ class Archive {
   }
 
   void visit(Scene& scene) {
-    auto& [camera, camera_medium, paths, defaults, textures, materials, media, surfaces, names,
-           vertices, triangles, instances, spheres, disks, points, skies, suns, hash] = scene;
-    (*this)(camera, camera_medium, paths, defaults.tone_map, textures, materials, media, surfaces,
-            names, vertices, triangles, instances, spheres, disks, points, skies, suns, hash);
+    auto& [camera, camera_medium, paths, defaults, unit, textures, materials, media, surfaces,
+           names, vertices, triangles, instances, spheres, disks, points, skies, suns, hash,
+           files] = scene;
+    (*this)(camera, camera_medium, paths, defaults.tone_map, unit, textures, materials, media,
+            surfaces, names, vertices, triangles, instances, spheres, disks, points, skies, suns,
+            hash);
   }
 
   void visit(Sampling& sampling) {

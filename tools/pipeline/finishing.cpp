@@ -5,8 +5,9 @@
 #include <set>
 
 #include "core/stopwatch.h"
-#include "image/text.h"
+#include "core/text.h"
 #include "pipeline/batches.h"
+#include "pipeline/error_bars.h"
 #include "pipeline/layers.h"
 
 namespace delray {
@@ -53,6 +54,14 @@ std::vector<std::string> Finishing::objects() const {
   return {names.begin(), names.end()};
 }
 
+std::vector<std::filesystem::path> Finishing::masks() const {
+  std::vector<std::filesystem::path> files;
+  for (const Blur& blur : blurs) {
+    if (!blur.mask.empty()) files.push_back(blur.mask);
+  }
+  return files;
+}
+
 Finishing plan_finishing(const RenderOptions& options, const FinishingDefaults& defaults,
                          bool reference, const Notify& notify) {
   Finishing finishing;
@@ -79,6 +88,13 @@ Finishing plan_finishing(const RenderOptions& options, const FinishingDefaults& 
         "it afterwards");
   }
   return finishing;
+}
+
+Reconstruction method_for_saved(bool gradients, const std::string& spec, const std::string& prior) {
+  Reconstruction method =
+      parse_reconstruction(spec.empty() ? default_reconstruction(gradients) : spec);
+  if (!prior.empty()) change_setting(method, "prior", prior);
+  return method;
 }
 
 void rehearse(const Finishing& finishing, const Frame& shape) {
@@ -118,7 +134,11 @@ void finish_frame(Frame& frame, const Finishing& finishing, const Notify& notify
   const bool unbiased = frame.dx.empty() ? method.method == "none" : needs_halves(method);
   if (unbiased && finishing.blurs.empty() && has_both_halves(frame)) {
     add_standard_error(frame);
-    frame.settings["relmse"] = fmt::format("{:.6g}", estimated_relmse(frame));
+    if (const std::optional<double> error = estimated_relmse(frame)) {
+      frame.settings["relmse"] = fmt::format("{:.6g}", *error);
+    } else {
+      notify("the image is black: no sample has found any light, so its error is not known");
+    }
   }
   frame.seconds["reconstruct"] = watch.seconds();
 

@@ -31,11 +31,15 @@ struct Finishing {
 
   // Those that the blurs need coverage layers of.
   std::vector<std::string> objects() const;
+  std::vector<std::filesystem::path> masks() const;
 };
 
 // Throws if the method or the blurs can't be had with the integrator, or would bias a reference.
 Finishing plan_finishing(const RenderOptions& options, const FinishingDefaults& defaults,
                          bool reference, const Notify& notify);
+
+// The method for a frame that is reconstructed again. Empty texts stand for the defaults.
+Reconstruction method_for_saved(bool gradients, const std::string& spec, const std::string& prior);
 
 // Throws now what would otherwise go wrong only after a frame of this shape has been traced.
 void rehearse(const Finishing& finishing, const Frame& shape);

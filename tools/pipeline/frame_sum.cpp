@@ -7,6 +7,7 @@
 #include "core/threads.h"
 #include "image/frame_file.h"
 #include "pipeline/batches.h"
+#include "pipeline/error_bars.h"
 #include "pipeline/layers.h"
 #include "transport/tracer.h"
 
@@ -90,7 +91,8 @@ void add_sampled_layers(Frame& sum, Frame& other) {
 void drop_derived(Frame& frame) {
   frame.color = {};
   std::erase_if(frame.extra_layers, [](const auto& layer) {
-    return !layer.first.starts_with(coverage_layer("")) && !is_part_layer(layer.first);
+    return !layer.first.starts_with(coverage_layer("")) && !is_part_layer(layer.first) &&
+           layer.first != kExpectedEmissionLayer;
   });
   frame.seconds = {{"render", frame.seconds["render"]}};
 }
@@ -109,11 +111,8 @@ std::string scene_difference(const Frame& a, const std::string& name_a, const Fr
                      name_a, name_b);
 }
 
-}  // namespace
-
-Frame read_raw_frame(const std::filesystem::path& path) {
-  Frame frame = read_frame(path);
-  if (frame.primal.empty()) {
+Frame addable(const std::filesystem::path& path, Frame frame, bool raw) {
+  if (!raw) {
     throw Error("{} holds no raw layers: it was written with --layers color", path.string());
   }
   if (frame.scene_hash.empty() || frame.spp() == 0) {
@@ -128,11 +127,24 @@ Frame read_raw_frame(const std::filesystem::path& path) {
   return frame;
 }
 
+}  // namespace
+
+Frame read_raw_frame(const std::filesystem::path& path) {
+  Frame frame = read_frame(path);
+  const bool raw = !frame.primal.empty();
+  return addable(path, std::move(frame), raw);
+}
+
+Frame read_raw_header(const std::filesystem::path& path) {
+  return addable(path, read_frame_header(path), holding_of(path).raw);
+}
+
 void require_compatible(const Frame& a, const std::string& name_a, const Frame& b,
-                        const std::string& name_b) {
-  const auto require = [&](const char* what, const auto& describe) {
+                        const std::string& name_b, const std::string& seed_advice) {
+  const auto require = [&](const char* what, const auto& describe, const std::string& advice = {}) {
     if (describe(a) == describe(b)) return;
-    throw Error("{} is {} in {} but {} in {}", what, describe(a), name_a, describe(b), name_b);
+    throw Error("{} is {} in {} but {} in {}{}{}", what, describe(a), name_a, describe(b), name_b,
+                advice.empty() ? "" : ": ", advice);
   };
   require("the kind of frame", [](const Frame& frame) -> std::string {
     constexpr std::array kKinds = {"a render", "a render for --reconstruct unbiased",
@@ -146,7 +158,8 @@ void require_compatible(const Frame& a, const std::string& name_a, const Frame& 
     const Window& window = frame.window;
     return fmt::format("{},{},{},{}", window.x, window.y, window.width, window.height);
   });
-  require("the seed", [](const Frame& frame) { return frame.seed; });
+  require(
+      "the seed", [](const Frame& frame) { return frame.seed; }, seed_advice);
   require("the integrator", [](const Frame& frame) { return setting(frame, "integrator"); });
   if (a.scene_hash != b.scene_hash) throw Error("{}", scene_difference(a, name_a, b, name_b));
   try {
@@ -163,7 +176,11 @@ void add_frame(Frame& sum, Frame other) {
     sum = std::move(other);
   } else {
     drop_derived(sum);
+    // It belongs to the scene rather than to the samples, so either frame's will do.
+    auto expected = sum.extra_layers.extract(kExpectedEmissionLayer);
+    if (!expected) expected = other.extra_layers.extract(kExpectedEmissionLayer);
     add_sampled_layers(sum, other);
+    sum.extra_layers.insert(std::move(expected));
     sum.seconds["render"] += other.seconds["render"];
     for (const char* key : {kRaysSetting, kBadSamplesSetting}) {
       add_to_tally(sum, key, tally(other, key));

@@ -16,11 +16,14 @@ inline constexpr const char* kSceneFileSetting = "scene_file";
 
 // Reads a frame EXR that more samples can be added to.
 Frame read_raw_frame(const std::filesystem::path& path);
+// The same with no images.
+Frame read_raw_header(const std::filesystem::path& path);
 
 // Throws, with the cause, unless both frames sample the same picture in the same way, and share no
-// sample. The names stand for the frames in the message.
+// sample. The names stand for the frames in the message, and `seed_advice` follows if their seeds
+// differ.
 void require_compatible(const Frame& a, const std::string& name_a, const Frame& b,
-                        const std::string& name_b);
+                        const std::string& name_b, const std::string& seed_advice = {});
 
 // Makes the raw layers of `sum`, which may be empty, those of both frames' samples. Drops the final
 // image and whatever else was derived from the old samples.

@@ -5,8 +5,8 @@
 #include <array>
 #include <string>
 
+#include "core/text.h"
 #include "image/frame.h"
-#include "image/text.h"
 
 namespace delray {
 
@@ -31,25 +31,12 @@ inline constexpr std::array<RawLayer, 13> kRawLayers = {{
     {"normal_variance", &Frame::normal_variance},
 }};
 
-// All but the images.
-inline Frame header_of(const Frame& frame) {
-  Frame header;
-  header.window = frame.window;
-  header.full_width = frame.full_width;
-  header.full_height = frame.full_height;
-  header.seed = frame.seed;
-  header.samples = frame.samples;
-  header.tone_map = frame.tone_map;
-  header.scene_hash = frame.scene_hash;
-  header.settings = frame.settings;
-  header.seconds = frame.seconds;
-  return header;
-}
-
-// Empty if the frame has no such setting.
-inline std::string setting(const Frame& frame, const std::string& key) {
-  const auto found = frame.settings.find(key);
-  return found == frame.settings.end() ? "" : found->second;
+// The memory that its images take.
+inline double bytes_of(const Frame& frame) {
+  int channels = frame.color.channels();
+  for (const RawLayer& layer : kRawLayers) channels += (frame.*layer.image).channels();
+  for (const auto& layer : frame.extra_layers) channels += layer.second.channels();
+  return Image::bytes(frame.window, channels);
 }
 
 // Settings that count something over all of a frame's samples.

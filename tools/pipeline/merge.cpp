@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "core/allowance.h"
+#include "image/image_file.h"
+#include "pipeline/budget.h"
+#include "pipeline/error_target.h"
 #include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
 #include "pipeline/plan.h"
 
 namespace delray {
@@ -13,22 +16,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Frame add_files(const std::vector<fs::path>& inputs, const RenderHooks& hooks) {
-  Frame sum;
+// The header that the sum will have. Throws unless the frames add up.
+Frame add_headers(const std::vector<fs::path>& inputs, const Notify& notify) {
   std::vector<Frame> headers;
+  std::vector<SampleRange> samples;
   for (const fs::path& input : inputs) {
-    if (hooks.should_stop()) throw Stopped("stopped, with nothing written");
-    Frame frame = read_raw_frame(input);
+    Frame header = read_raw_header(input);
     for (size_t i = 0; i < headers.size(); ++i) {
-      require_compatible(headers[i], inputs[i].string(), frame, input.string());
+      require_compatible(headers[i], inputs[i].string(), header, input.string(),
+                         "shares of one picture have one seed, and differ in --samples");
     }
-    headers.push_back(header_of(frame));
-    if (frame.settings.contains(kUnfinishedSetting)) {
-      hooks.notify(fmt::format("{} is unfinished, at {} spp", input.string(), frame.spp()));
+    if (is_unfinished(header)) {
+      notify(fmt::format("{} is unfinished, at {} spp", input.string(), header.spp()));
     }
-    add_frame(sum, std::move(frame));
+    samples = joined(samples, header.samples);
+    headers.push_back(std::move(header));
   }
+  Frame sum = std::move(headers.front());
+  sum.samples = std::move(samples);
   return sum;
+}
+
+void mention_gaps(const std::vector<SampleRange>& samples, const Notify& notify) {
+  std::vector<std::string> gaps;
+  for (const SampleRange& gap : missing_samples({0, samples.back().end}, samples)) {
+    gaps.push_back(fmt::format("{}:{}", gap.begin, gap.end));
+  }
+  if (gaps.empty()) return;
+  notify(fmt::format("no frame has the samples {}; is a share missing?", fmt::join(gaps, ", ")));
 }
 
 }  // namespace
@@ -37,33 +52,41 @@ RenderResult merge(const std::vector<fs::path>& inputs, RenderOptions options,
                    const RenderHooks& hooks) {
   if (inputs.empty()) throw UsageError("there are no frames to merge");
   if (!options.reconstruct.empty()) parse_reconstruction(options.reconstruct);
-  const Outputs outputs(options.outputs, options.layers);
-  if (!options.restart) outputs.protect_unfinished(inputs);
-  for (const fs::path& output : options.outputs) {
-    const auto is_output = [&](const fs::path& input) { return same_file(input, output); };
-    if (options.layers == Layers::color && std::ranges::any_of(inputs, is_output)) {
-      throw UsageError("{} is an input, and would lose its raw layers: choose another name",
-                       output.string());
-    }
-  }
+  Outputs outputs(options, hooks.notify);
+  const Frame header = add_headers(inputs, hooks.notify);
+  mention_gaps(header.samples, hooks.notify);
+  options.gradients = setting(header, "integrator") != "path";
+  const Sequence sequence = sequence_of(header);
+  const Finishing finishing = plan_finishing(options, finishing_of(header, inputs.front().string()),
+                                             sequence == Sequence::reference, hooks.notify);
 
-  RenderResult result{add_files(inputs, hooks), 0, {}, outputs.files()};
-  Frame& frame = result.frame;
-  if (frame.samples.size() > 1) {
-    hooks.notify(fmt::format("no frame has the samples {}:{}; is a share missing?",
-                             frame.samples[0].end, frame.samples[1].begin));
+  int channels =
+      frame_channels({{options.gradients, 0, {}, {}}, sequence}, finishing.reconstruction);
+  for (const fs::path& input : inputs) {
+    outputs.guard().add_updated_input(input);
+    channels = std::max(channels, count_channels(input));
   }
-  options.gradients = !frame.dx.empty();
-  finish_frame(frame,
-               plan_finishing(options, finishing_of(frame, inputs.front().string()),
-                              sequence_of(frame) == Sequence::reference, hooks.notify),
-               hooks.notify);
+  for (const fs::path& mask : finishing.masks()) outputs.guard().add_input(mask);
+  outputs.check(header);
+  outputs.require_room(header.window, channels, false);
+  const double frame_bytes = Image::bytes(header.window, channels);
+  require_memory(
+      frame_bytes + std::max(frame_bytes, finishing_bytes(header.window, finishing, sequence)),
+      fmt::format("merging frames of {}x{}", header.window.width, header.window.height));
+
+  RenderResult result{{}, 0, {}, outputs.files()};
+  Frame& frame = result.frame;
+  for (const fs::path& input : inputs) {
+    if (hooks.should_stop()) throw Stopped("stopped, with nothing written");
+    add_frame(frame, read_raw_frame(input));
+  }
+  finish_frame(frame, finishing, hooks.notify);
   frame.settings.erase(kUnfinishedSetting);
+  frame.settings.erase(kErrorChecksSetting);
   record_goal(frame, {});
-  // A checkpoint that was an input must not be cleared away.
-  outputs.write(frame, std::ranges::any_of(inputs, [&](const fs::path& input) {
-                  return same_file(input, outputs.frame_file());
-                }));
+  Attempts attempts;
+  outputs.write(frame, Outputs::Samples::elsewhere, attempts);
+  attempts.throw_failures();
   result.seconds = frame.seconds;
   return result;
 }

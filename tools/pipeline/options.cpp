@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/error.h"
-#include "image/text.h"
+#include "core/text.h"
 #include "scene/limits.h"
 #include "transport/tracer.h"
 
@@ -123,7 +123,7 @@ std::vector<Option> finishing_options() {
        [](RenderOptions& o, Text text) {
          o.layers = is_first(text, "layers", "all", "color") ? Layers::all : Layers::color;
        }},
-      flag("restart", "Replace an unfinished frame at the output", &RenderOptions::restart),
+      flag("restart", kRestartHelp, &RenderOptions::restart),
       {"reconstruct", "METHOD", "How to make the final image",
        [](RenderOptions& o, Text text) { o.reconstruct = text; }},
       {"prior", "NAME", "The denoiser that fused starts from, such as oidn",

@@ -15,6 +15,8 @@ namespace delray {
 // Higher seeds are those of the batches, which therefore never meet a render's samples.
 inline constexpr uint64_t kMaxSeed = 999'999'999'999;
 inline constexpr int kTevPort = 14158;
+inline constexpr const char* kRestartHelp =
+    "Replace a reference or an unfinished frame at the output";
 
 // When to stop: at the first of these that is met.
 struct Goal {

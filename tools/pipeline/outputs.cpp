@@ -1,175 +1,205 @@
 #include "pipeline/outputs.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
+#include <cstdlib>
 
 #include "core/files.h"
-#include "image/exr.h"
+#include "core/text.h"
 #include "image/image_file.h"
-#include "image/text.h"
 #include "pipeline/batches.h"
-#include "pipeline/layers.h"
 
 namespace delray {
 namespace {
 
 namespace fs = std::filesystem;
 
-// What a file's header says. All false for a file that is not a sound frame EXR.
-struct Saved {
-  bool raw = false, unfinished = false, reference = false;
-  int64_t spp = 0;
-};
-
-Saved peek(const fs::path& path) {
-  try {
-    if (!is_frame_file(path)) return {};
-    ExrPart part = read_exr_parts(path).front();
-    const std::string settings = "delray/settings/";
-    const bool raw = std::ranges::count(part.channels, "primal.R") > 0;
-    return {raw, raw && part.text.contains(settings + kUnfinishedSetting),
-            part.text[settings + "sequence"] == "reference",
-            parse_number<int64_t>(part.text["delray/spp"]).value_or(0)};
-  } catch (const Error&) {
-    return {};
-  }
-}
-
 fs::path checkpoint_beside(const fs::path& file) { return file.string() + ".checkpoint.exr"; }
-
-bool is_replaceable(const fs::path& path) {
-  const fs::file_status status = fs::symlink_status(path);
-  return !fs::exists(status) ||
-         (fs::is_regular_file(status) && written_by_delray(path) && !peek(path).reference);
-}
-
-// A process that is killed inside write_file leaves its draft, ".NAME.PID.part", as large as a
-// frame.
-void remove_dead_drafts(const fs::path& file) {
-  const std::string start = fmt::format(".{}", file.filename().string());
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(fs::absolute(file).parent_path(), ignored)) {
-    const fs::path stem = entry.path().stem();
-    if (entry.path().extension() != ".part" || stem.stem() != start) continue;
-    const std::string suffix = stem.extension().string();
-    const auto pid = suffix.empty() ? std::nullopt : parse_number<int>(suffix.substr(1));
-    if (pid > 0 && kill(*pid, 0) != 0 && errno == ESRCH) fs::remove(entry.path(), ignored);
-  }
-}
+bool is_exr_name(const fs::path& file) { return output_format(file) == OutputFormat::exr; }
 
 // A reference keeps its error bars even without its raw layers.
-void write_color(const fs::path& path, const Frame& frame) {
-  if (sequence_of(frame) != Sequence::reference ||
-      !frame.extra_layers.contains(kStandardErrorLayer)) {
-    return write_output(path, frame, Layers::color);
-  }
+void write_color(const fs::path& path, const Frame& frame, const Guard& guard) {
   Frame slim = header_of(frame);
   slim.color = frame.color;
-  slim.extra_layers[kStandardErrorLayer] = frame.extra_layers.at(kStandardErrorLayer);
-  write_output(path, slim);
+  const auto error = frame.extra_layers.find(kStandardErrorLayer);
+  if (sequence_of(frame) == Sequence::reference && error != frame.extra_layers.end()) {
+    slim.extra_layers.insert(*error);
+  }
+  write_frame(path, slim, Layers::all, guard);
+}
+
+// Others can't read what lies in it.
+fs::path new_temporary_folder() {
+  std::string name = fs::temp_directory_path() / "delray-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw Error("cannot make the folder {}", name);
+  return name;
 }
 
 }  // namespace
 
-bool same_file(const fs::path& a, const fs::path& b) {
-  std::error_code absent;
-  return fs::equivalent(a, b, absent);
+Outputs::Outputs(const RenderOptions& options, const Notify& notify)
+    : layers_(options.layers),
+      notify_(notify),
+      guard_(options.restart, notify),
+      stats_(options.stats) {
+  claim(options.outputs);
+  if (!stats_.empty()) guard_.claim(stats_);
 }
 
-std::vector<fs::path> scene_outputs(const fs::path& scene, const std::vector<std::string>& names,
-                                    const Notify& notify) {
+void Outputs::claim(std::vector<fs::path> files) {
+  files_ = std::move(files);
+  for (const fs::path& file : files_) {
+    if (is_exr_name(file) && layers_ == Layers::all && frame_file_.empty()) frame_file_ = file;
+    guard_.claim(file);
+  }
+  if (files_.empty() || !frame_file_.empty()) return;
+  frame_file_ = checkpoint_beside(files_.front());
+  if (fs::exists(frame_file_) && !holding_of(frame_file_).ours) {
+    throw Error("checkpoints go to {}, which delray did not write: move it", frame_file_.string());
+  }
+  guard_.claim(frame_file_);
+}
+
+bool Outputs::is_replaceable(const fs::path& path) const {
+  const fs::file_status status = fs::symlink_status(path);
+  if (!fs::exists(status)) return true;
+  const Holding holding = holding_of(path);
+  return fs::is_regular_file(status) && holding.ours && !holding.is_reference() &&
+         !guard_.is_input(path);
+}
+
+void Outputs::use_scene_names(const fs::path& scene, const std::vector<std::string>& names) {
   std::vector<fs::path> wanted;
   for (const std::string& name : names) {
     fs::path& path = wanted.emplace_back(fs::path(name).filename());
     const std::string extension = lower_case(path.extension().string());
     if (extension == ".exr" || extension == ".png" || extension == ".pfm") continue;
     path.replace_extension(extension == ".hdr" ? ".exr" : ".png");
-    notify(fmt::format("delray does not write the format of {}: using {}", name, path.string()));
+    notify_(fmt::format("delray does not write the format of {}: using {}", name, path.string()));
   }
   if (wanted.empty()) wanted = {scene.stem().concat(".png"), scene.stem().concat(".exr")};
 
-  const auto taken = std::ranges::find_if_not(wanted, is_replaceable);
-  if (taken == wanted.end()) return wanted;
-  for (int number = 1;; ++number) {
-    std::vector<fs::path> numbered;
-    numbered.reserve(wanted.size());
-    for (const fs::path& path : wanted) {
-      numbered.emplace_back(
-          fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
-    }
-    if (!std::ranges::all_of(numbered, is_replaceable)) continue;
-    notify(fmt::format("{} is not a render by delray, so it stays: using {}", taken->string(),
-                       numbered[taken - wanted.begin()].string()));
-    return numbered;
+  const auto is_free = [&](const fs::path& path) { return is_replaceable(path); };
+  const auto taken = std::ranges::find_if_not(wanted, is_free);
+  std::vector<fs::path> chosen = wanted;
+  for (int number = 1; !std::ranges::all_of(chosen, is_free); ++number) {
+    for (size_t i = 0; i < wanted.size(); ++i) chosen[i] = numbered(wanted[i], number);
   }
+  if (taken != wanted.end()) {
+    notify_(fmt::format("{} is {}, so it stays: using {}", taken->string(),
+                        guard_.is_input(*taken) ? "an input" : "not a render by delray",
+                        chosen[taken - wanted.begin()].string()));
+  }
+  claim(std::move(chosen));
 }
 
-Outputs::Outputs(std::vector<fs::path> files, Layers layers)
-    : files_(std::move(files)), layers_(layers) {
-  for (const fs::path& file : files_) {
-    const bool whole = output_format(file) == OutputFormat::exr && layers == Layers::all;
-    if (whole && frame_file_.empty()) frame_file_ = file;
-    require_writable(file);
-    remove_dead_drafts(file);
-  }
-  if (files_.empty() || !frame_file_.empty()) return;
-  frame_file_ = checkpoint_beside(files_.front());
-  if (fs::exists(frame_file_) && !written_by_delray(frame_file_)) {
-    throw Error("checkpoints go to {}, which delray did not write: move it", frame_file_.string());
-  }
-  require_writable(frame_file_);
-  remove_dead_drafts(frame_file_);
-}
+bool Outputs::holds_samples() const { return std::ranges::count(files_, frame_file_) > 0; }
 
-std::vector<fs::path> Outputs::candidates() const {
+std::optional<fs::path> Outputs::saved_frame() const {
   std::vector<fs::path> paths;
   for (const fs::path& file : files_) {
-    if (output_format(file) == OutputFormat::exr) paths.push_back(file);
+    if (is_exr_name(file)) paths.push_back(file);
     paths.push_back(checkpoint_beside(file));
   }
   std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
-  return paths;
-}
-
-void Outputs::protect_unfinished(const std::vector<fs::path>& read) const {
-  for (const fs::path& path : candidates()) {
-    const Saved saved = peek(path);
-    const auto is_this = [&](const fs::path& other) { return same_file(path, other); };
-    if (!saved.unfinished || std::ranges::any_of(read, is_this)) continue;
-    // Two outputs of one render hold the same samples.
-    const auto is_twin = [&](const fs::path& other) {
-      return std::ranges::count(files_, other) > 0 && peek(other).spp >= saved.spp;
-    };
-    if (std::ranges::any_of(read, is_twin)) continue;
-    throw Error(
-        "{} holds an unfinished render of {} spp: continue that with --resume, or discard it with "
-        "--restart",
-        path.string(), saved.spp);
-  }
-}
-
-std::optional<fs::path> Outputs::saved_frame() const {
-  const std::vector<fs::path> paths = candidates();
   if (paths.empty()) return {};
   return *std::ranges::max_element(paths, {}, [](const fs::path& path) {
-    const Saved saved = peek(path);
-    return std::tuple(saved.raw, saved.unfinished, saved.spp);
+    const Holding saved = holding_of(path);
+    return std::tuple(saved.raw, saved.is_checkpoint(), saved.header.spp());
   });
 }
 
-void Outputs::write(const Frame& frame, bool resumable) const {
-  if (files_.empty()) return;
-  const bool is_output = std::ranges::count(files_, frame_file_) > 0;
-  if (is_output || resumable) write_frame(frame_file_, frame);
+void Outputs::check(const Frame& start) const {
+  const Holding whole = {.header = header_of(start), .raw = true, .error_bars = true};
+  Holding in_exr = whole;
+  in_exr.raw = layers_ == Layers::all;
   for (const fs::path& file : files_) {
-    if (file == frame_file_) continue;
-    layers_ == Layers::all ? write_output(file, frame) : write_color(file, frame);
+    guard_.check(file, is_exr_name(file) ? in_exr : Holding{});
+    if (holding_of(checkpoint_beside(file)).raw) guard_.check(checkpoint_beside(file), whole);
   }
+  if (stats_.empty()) return;
+  const auto is_stats = [&](const fs::path& path) {
+    return Target(path).file == Target(stats_).file;
+  };
+  if (std::ranges::any_of(files_, is_stats) || (!files_.empty() && is_stats(frame_file_))) {
+    throw UsageError("--stats would replace {}: choose another name", stats_.string());
+  }
+  guard_.check(stats_);
+}
+
+void Outputs::require_room(const Window& window, int channels, bool checkpoints) const {
+  const int in_exr = layers_ == Layers::all ? channels : 6;
+  std::vector<PlannedFile> planned;
+  planned.reserve(files_.size() + 1);
+  for (const fs::path& file : files_) {
+    planned.push_back({file, output_bytes(file, window, in_exr), checkpoints});
+  }
+  delray::require_room(planned);
+  if (!checkpoints || files_.empty() || holds_samples()) return;
+  // The outputs themselves fit, so the render can still be had.
+  try {
+    planned.push_back({frame_file_, output_bytes(frame_file_, window, channels), true});
+    delray::require_room(planned);
+  } catch (const Error& error) {
+    notify_(fmt::format("checkpoints will fail: {}", error.what()));
+  }
+}
+
+// `alone` says that no EXR will be left of this frame.
+void Outputs::write_file(const fs::path& file, const Frame& frame, bool alone) const {
+  if (is_exr_name(file) && layers_ == Layers::color) return write_color(file, frame, guard_);
+  const bool is_reference =
+      sequence_of(frame) == Sequence::reference && output_format(file) == OutputFormat::pfm;
+  write_output(file, frame, Layers::all, guard_,
+               alone && (is_reference || render_seconds(frame) > kLongSeconds));
+}
+
+bool Outputs::write(const Frame& frame, Samples samples, Attempts& attempts) const {
+  if (files_.empty()) return false;
+  const bool saved = (holds_samples() || samples == Samples::kept) &&
+                     attempts.make([&] { write_frame(frame_file_, frame, Layers::all, guard_); });
+  const bool alone = samples == Samples::dropped && std::ranges::none_of(files_, is_exr_name);
+  for (const fs::path& file : files_) {
+    if (file != frame_file_) attempts.make([&] { write_file(file, frame, alone); });
+  }
+  if (attempts.failed()) return saved;
+
+  const Holding successor = {.header = header_of(frame), .raw = true, .error_bars = true};
   for (const fs::path& file : files_) {
     const fs::path checkpoint = checkpoint_beside(file);
-    if (!(resumable && checkpoint == frame_file_) && peek(checkpoint).raw) fs::remove(checkpoint);
+    if ((saved && checkpoint == frame_file_) || guard_.is_input(checkpoint)) continue;
+    if (holding_of(checkpoint).raw) attempts.make([&] { guard_.remove(checkpoint, successor); });
   }
+  return saved;
+}
+
+std::string Outputs::write_last(const Frame& frame, Samples samples, Attempts& attempts) const {
+  bool saved = write(frame, samples, attempts);
+  if (!attempts.failed()) return {};
+  if (!saved && !holds_samples() && samples != Samples::kept) {
+    saved = Attempts().make([&] { write_frame(frame_file_, frame, Layers::all, guard_); });
+  }
+  return saved ? fmt::format("the samples are saved in {}", frame_file_.string())
+               : rescue(frame, frame_file_);
+}
+
+std::string rescue(const Frame& frame, const fs::path& wanted) {
+  const fs::path name = wanted.stem().concat("-rescued.exr");
+  fs::path file;
+  const auto save_in = [&](const fs::path& folder) {
+    file = unused_name(folder / name);
+    write_frame(file, frame);
+  };
+  Attempts attempts;
+  fs::path temporary;
+  if (attempts.make([&] { save_in(wanted.parent_path()); }) ||
+      attempts.make([&] { save_in({}); }) ||
+      attempts.make([&] { save_in(temporary = new_temporary_folder()); })) {
+    return fmt::format("the samples are saved in {}, which delray merge or --resume takes",
+                       file.string());
+  }
+  std::error_code ignored;
+  fs::remove(temporary, ignored);
+  return "the samples could not be saved in the working or the temporary directory either";
 }
 
 }  // namespace delray

@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "core/files.h"
-#include "image/text.h"
+#include "core/text.h"
+#include "pipeline/budget.h"
+#include "pipeline/error_target.h"
 #include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
-#include "pipeline/machine.h"
+#include "scene/limits.h"
 #include "scene/load.h"
 
 namespace delray {
@@ -24,15 +25,6 @@ void check_options(const RenderOptions& options) {
   if (options.resume && options.outputs.empty() && !options.scene_outputs) {
     throw UsageError("--resume needs the output to continue");
   }
-  if (options.stats.empty()) return;
-  const auto is_stats = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path)) ==
-           fs::weakly_canonical(fs::absolute(options.stats));
-  };
-  if (is_stats(options.scene) || std::ranges::any_of(options.outputs, is_stats)) {
-    throw UsageError("--stats would replace {}: choose another name", options.stats.string());
-  }
-  require_writable(options.stats);
 }
 
 Goal recorded_goal(const Frame& frame) {
@@ -45,43 +37,61 @@ Goal recorded_goal(const Frame& frame) {
   return goal;
 }
 
-// An upper bound on the peak, which comes at a checkpoint of a resumed render. The parts are in
-// bytes a pixel; docs/limits.md gives their sums.
-double bytes_needed(const Plan& plan) {
-  const Sampling& sampling = plan.sampling;
-  const double sums = sampling.gradients ? 300 : 180;
-  double frame = sampling.gradients ? 160 : 90;
-  if (sampling.sequence != Sequence::plain) frame = sampling.gradients ? 730 : 210;
-  frame += 4.0 * double(sampling.objects.size());
-  const Reconstruction& method = plan.finishing.reconstruction;
-  const bool light = method.method == "none" || method.method == "l2";
-  const double work = (light ? 80 : 440) + (method.intermediates ? 60 : 0);
-
-  const Window window =
-      intersection(plan.blank.window, {0, 0, plan.blank.full_width, plan.blank.full_height});
-  const double pixels = double(window.width) * window.height;
-  // A large picture's sums are freed before it is reconstructed: see Accumulator::inspect.
-  return pixels * (pixels > kLargePixels ? std::max(sums + 2 * frame, frame + work)
-                                         : sums + 2 * frame + std::max(frame, work));
+// The file to go on from. A reference goes on from itself unasked.
+std::optional<fs::path> frame_to_continue(const RenderOptions& options, const Plan& plan,
+                                          const Notify& notify) {
+  std::optional<fs::path> path = plan.outputs.saved_frame();
+  if (options.resume) {
+    if (!path)
+      notify(fmt::format("there is no {} to resume, so this is a new render",
+                         plan.outputs.frame_file().string()));
+    return path;
+  }
+  const bool is_reference = plan.sampling.sequence == Sequence::reference;
+  if (!path || !is_reference || options.restart || !holding_of(*path).is_reference()) return {};
+  return path;
 }
 
-void require_memory(const Plan& plan) {
-  const double needed = bytes_needed(plan), available = available_memory();
-  if (needed <= available) return;
-  throw Error(
-      "{}x{} pixels need about {:.1f} GB of memory, and {:.1f} GB is available: lower "
-      "--resolution, or render it in parts with --crop",
-      plan.blank.window.width, plan.blank.window.height, needed / 1e9, available / 1e9);
+// A reference without raw layers can't be continued, but it may be all that is asked for.
+bool is_complete_as_it_is(const fs::path& path, const RenderOptions& options, const Plan& plan) {
+  const Holding saved = holding_of(path);
+  return !saved.raw && saved.is_reference() && options.layers == Layers::color &&
+         same_sampling(saved.header, plan.blank) && !is_unfinished(saved.header) &&
+         is_met(plan.goal, saved.header);
+}
+
+void set_goal(const RenderOptions& options, const Frame& saved, int64_t scene_spp, Plan& plan) {
+  const bool reference = plan.sampling.sequence == Sequence::reference;
+  plan.asked = static_cast<const Goal&>(options);
+  if (!options.samples && !options.target_error) {
+    plan.asked = recorded_goal(saved);
+    if (options.seconds) plan.asked.seconds = options.seconds;
+  }
+  plan.goal = plan.asked;
+  if (plan.goal.empty() && reference) plan.goal.target_error = kDefaultTargetError;
+  if (!plan.goal.samples) plan.goal.samples = {0, plan.goal.empty() ? scene_spp : kMaxSamples};
+  if (plan.goal.target_error && !reference) throw UsageError("only a reference has a target error");
+}
+
+// Adopts the saved frame's sequence, and throws unless this run can add to it.
+Frame continuable_header(const fs::path& path, Plan& plan) {
+  try {
+    Frame header = read_raw_header(path);
+    if (plan.sampling.sequence == Sequence::plain && sequence_of(header) == Sequence::batches) {
+      plan.sampling.sequence = Sequence::batches;
+      set_sequence(plan.blank, Sequence::batches);
+    }
+    require_compatible(header, path.string(), plan.blank, "this run");
+    return header;
+  } catch (const Error& error) {
+    if (!holding_of(path).is_reference()) throw;
+    throw Error("{}. Choose another name, or discard that reference with --restart", error.what());
+  }
 }
 
 // The saved frame decides which layers go on being made.
 void continue_from(const fs::path& path, Plan& plan) {
   plan.saved = read_raw_frame(path);
-  if (plan.sampling.sequence == Sequence::plain && sequence_of(plan.saved) == Sequence::batches) {
-    plan.sampling.sequence = Sequence::batches;
-    set_sequence(plan.blank, Sequence::batches);
-  }
-  require_compatible(plan.saved, path.string(), plan.blank, "this run");
   for (const std::string& object : plan.sampling.objects) {
     if (plan.saved.extra_layers.contains(coverage_layer(object))) continue;
     throw Error("cannot blur the object \"{}\": {} was begun without that blur", object,
@@ -105,21 +115,28 @@ void record_goal(Frame& frame, const Goal& goal) {
   if (goal.target_error) frame.settings["goal_error"] = fmt::to_string(*goal.target_error);
 }
 
+bool is_met(const Goal& goal, const Frame& header) {
+  return (goal.samples && missing_samples(*goal.samples, header.samples).empty()) ||
+         (goal.target_error && ErrorChecks(header).confirm(*goal.target_error, header.spp()));
+}
+
 Plan plan_render(const RenderOptions& options, bool reference, const Notify& notify) {
   // What needs no scene comes first, because a large one takes a while to load.
   check_options(options);
   if (!options.reconstruct.empty()) plan_finishing(options, {}, reference, notify);
-  Plan plan{{}, Outputs(options.outputs, options.layers), {}, {}, {}, {}, {}, {}};
+  Plan plan{.outputs = Outputs(options, notify)};
 
   Scene scene = load_scene(options.scene, options.overrides, notify);
   const RenderDefaults defaults = scene.defaults;
-  if (options.outputs.empty() && options.scene_outputs) {
-    plan.outputs = Outputs(scene_outputs(options.scene, defaults.outputs, notify), options.layers);
-  }
   plan.finishing = plan_finishing(
       options,
       {options.scene.string(), defaults.reconstruct, defaults.blurs, options.scene.parent_path()},
       reference, notify);
+  for (const fs::path& file : scene.files) plan.outputs.guard().add_input(file);
+  for (const fs::path& mask : plan.finishing.masks()) plan.outputs.guard().add_input(mask);
+  if (options.outputs.empty() && options.scene_outputs) {
+    plan.outputs.use_scene_names(options.scene, defaults.outputs);
+  }
   plan.sampling = {{options.gradients, options.seed, options.crop, plan.finishing.objects()}};
   if (needs_halves(plan.finishing.reconstruction)) plan.sampling.sequence = Sequence::batches;
   if (reference) plan.sampling.sequence = Sequence::reference;
@@ -128,29 +145,27 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
   plan.blank.settings[kOverridesSetting] = fmt::to_string(fmt::join(options.overrides, " "));
   plan.blank.settings[kSceneFileSetting] =
       fmt::format("{:016x}", std::hash<std::string>()(read_file(options.scene)));
-  require_memory(plan);
 
-  std::vector<fs::path> read;
-  if (options.resume) {
-    if (const std::optional<fs::path> path = plan.outputs.saved_frame()) {
-      continue_from(read.emplace_back(*path), plan);
-    } else {
-      notify(fmt::format("there is no {} to resume, so this is a new render",
-                         plan.outputs.frame_file().string()));
-    }
+  const std::optional<fs::path> saved = frame_to_continue(options, plan, notify);
+  set_goal(options, saved ? holding_of(*saved).header : Frame{}, defaults.spp, plan);
+  if (saved && is_complete_as_it_is(*saved, options, plan)) {
+    plan.saved = read_frame(*saved);
+    plan.outputs.check(plan.saved);
+    return plan;
   }
-  if (!options.restart) plan.outputs.protect_unfinished(read);
+  plan.outputs.check(saved ? continuable_header(*saved, plan) : plan.blank);
 
-  plan.asked = static_cast<const Goal&>(options);
-  if (!options.samples && !options.target_error) {
-    plan.asked = recorded_goal(plan.saved);
-    if (options.seconds) plan.asked.seconds = options.seconds;
+  const Window window =
+      intersection(plan.blank.window, {0, 0, plan.blank.full_width, plan.blank.full_height});
+  require_memory_to_render(window, render_bytes(window, plan.sampling, plan.finishing) +
+                                       limits::kHierarchyBytes * double(scene.triangles.size()));
+  plan.outputs.require_room(window, frame_channels(plan.sampling, plan.finishing.reconstruction),
+                            true);
+  if (saved) continue_from(*saved, plan);
+  if (saved && !options.resume) {
+    notify(fmt::format("going on from the {} spp in {}; --restart would discard them",
+                       plan.saved.spp(), saved->string()));
   }
-  plan.goal = plan.asked;
-  if (plan.goal.empty() && reference) plan.goal.target_error = kDefaultTargetError;
-  if (!plan.goal.samples) plan.goal.samples = {0, plan.goal.empty() ? defaults.spp : kMaxSamples};
-  if (plan.goal.target_error && !reference) throw UsageError("only a reference has a target error");
-
   plan.world = std::make_unique<World>(std::move(scene));
   return plan;
 }

@@ -11,18 +11,22 @@
 namespace delray {
 
 struct Plan {
-  std::unique_ptr<const World> world;
   Outputs outputs;
-  Finishing finishing;
-  Sampling sampling;
-  Frame blank;
-  Frame saved;  // to continue from; it may have no samples
+  // Null if `saved` has no raw layers, and is the result as it stands.
+  std::unique_ptr<const World> world{};
+  Finishing finishing{};
+  Sampling sampling{};
+  Frame blank{};
+  Frame saved{};  // to continue from; it may have no samples
 
-  Goal asked;  // by the options or by the saved frame; it may be empty
-  Goal goal;   // the same with the defaults filled in, so that it has samples
+  Goal asked{};  // by the options or by the saved frame; it may be empty
+  Goal goal{};   // the same with the defaults filled in, so that it has samples
 };
 
 Plan plan_render(const RenderOptions& options, bool reference, const Notify& notify);
+
+// Whether the header shows that the goal's samples or its error are reached.
+bool is_met(const Goal& goal, const Frame& header);
 
 // Lets --resume go on to the same goal without being told it again.
 void record_goal(Frame& frame, const Goal& goal);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/files.h"
+#include "core/allowance.h"
+#include "core/text.h"
 #include "image/exr.h"
 #include "image/image_file.h"
-#include "image/text.h"
+#include "pipeline/budget.h"
 #include "pipeline/finishing.h"
-#include "pipeline/outputs.h"
 
 namespace delray {
 namespace {
@@ -72,19 +72,39 @@ Frame read_input(const ReconstructRequest& request) {
   return frame;
 }
 
-void check_output(const ReconstructRequest& request, const std::string& output) {
-  const bool whole = output_format(output) == OutputFormat::exr && request.layers == Layers::all;
-  require_writable(output);
-  bool replaces_layers = false;
-  for (const auto& [option, file] : request.buffers) {
-    replaces_layers |= !file.empty();
-    if (same_file(file, output)) {
-      throw UsageError("{} is the input to {}: choose another name", output, option);
-    }
+bool has_buffers(const ReconstructRequest& request) {
+  return std::ranges::any_of(request.buffers,
+                             [](const auto& entry) { return !entry.second.empty(); });
+}
+
+Finishing finishing_for(const ReconstructRequest& request, bool gradients) {
+  Finishing finishing;
+  finishing.reconstruction = method_for_saved(gradients, request.method, request.prior);
+  if (request.intermediates) change_setting(finishing.reconstruction, "intermediates", "on");
+  return finishing;
+}
+
+Guard guard_outputs(const ReconstructRequest& request, const Notify& notify) {
+  Guard guard(request.restart, notify);
+  guard.add_updated_input(request.frame);
+  for (const auto& [option, file] : request.buffers) guard.add_input(file);
+  // Other buffers take the place of the frame's samples.
+  Holding in_exr = has_buffers(request) ? Holding{} : holding_of(request.frame);
+  in_exr.raw &= request.layers == Layers::all;
+  in_exr.error_bars = !request.method.empty() && !is_biased(parse_reconstruction(request.method));
+  for (const std::filesystem::path& output : request.outputs) {
+    guard.check(output, output_format(output) == OutputFormat::exr ? in_exr : Holding{});
   }
-  if (same_file(request.frame, output) && (!whole || replaces_layers)) {
-    throw UsageError("{} is the input, and would lose its raw layers: choose another name", output);
-  }
+  return guard;
+}
+
+// `unread_channels` are those that the frame will have, and that are not in memory yet.
+void require_memory_for(const Frame& frame, const Finishing& finishing, int unread_channels) {
+  const Window& window = frame.window;
+  require_memory(
+      Image::bytes(window, unread_channels) +
+          finishing_bytes(window, finishing, sequence_of(frame)),
+      fmt::format("{} at {}x{}", finishing.reconstruction.method, window.width, window.height));
 }
 
 }  // namespace
@@ -110,16 +130,24 @@ const std::vector<BufferName>& buffer_names() {
 Frame reconstruct_files(const ReconstructRequest& request, const Notify& notify) {
   // A mistyped method is reported before a large frame is read.
   if (!request.method.empty()) parse_reconstruction(request.method);
-  for (const std::string& output : request.outputs) check_output(request, output);
+  const Guard guard = guard_outputs(request, notify);
+  int channels = 3 * int(buffer_names().size() + 1);
+  if (!request.frame.empty()) {
+    const Frame header = read_frame_header(request.frame);
+    channels = count_channels(request.frame);
+    require_memory_for(header, finishing_for(request, setting(header, "integrator") != "path"),
+                       channels);
+  }
   Frame frame = read_input(request);
-  const std::string usual = frame.dx.empty() && frame.dy.empty() ? "nlm" : default_reconstruction();
-  Finishing finishing;
-  Reconstruction& method = finishing.reconstruction;
-  method = parse_reconstruction(request.method.empty() ? usual : request.method);
-  if (!request.prior.empty()) change_setting(method, "prior", request.prior);
-  if (request.intermediates) change_setting(method, "intermediates", "on");
+  const Finishing finishing = finishing_for(request, !frame.dx.empty() || !frame.dy.empty());
+  require_memory_for(frame, finishing, 0);
+  require_room_for(request.outputs, frame.window, request.layers == Layers::all ? channels : 3);
   finish_frame(frame, finishing, notify);
-  for (const std::string& output : request.outputs) write_output(output, frame, request.layers);
+  Attempts attempts;
+  for (const std::filesystem::path& output : request.outputs) {
+    attempts.make([&] { write_output(output, frame, request.layers, guard); });
+  }
+  attempts.throw_failures();
   return frame;
 }
 

@@ -29,8 +29,9 @@ struct ReconstructRequest {
   std::string prior;
   bool intermediates = false;
 
-  std::vector<std::string> outputs;
+  std::vector<std::filesystem::path> outputs;
   Layers layers = Layers::all;
+  bool restart = false;
 };
 
 // Returns the frame that it wrote.

@@ -6,16 +6,18 @@
 #include <cmath>
 #include <limits>
 
+#include "core/allowance.h"
 #include "core/dispatch.h"
-#include "core/files.h"
 #include "core/stopwatch.h"
 #include "core/threads.h"
+#include "pipeline/error_bars.h"
+#include "pipeline/error_target.h"
 #include "pipeline/farm.h"
 #include "pipeline/frame_sum.h"
 #include "pipeline/layers.h"
-#include "pipeline/machine.h"
 #include "pipeline/plan.h"
 #include "pipeline/preview.h"
+#include "transport/visible_light.h"
 
 namespace delray {
 namespace {
@@ -25,12 +27,10 @@ constexpr int64_t kPassStep = 8;
 constexpr double kCheckpointSeconds = 60, kPreviewSeconds = 0.25;
 // Tracing between two of them lasts at least this many times as long as the last one took.
 constexpr double kCheckpointSpacing = 30, kPreviewSpacing = 4;
-// Fewer samples than this say too little about the error to stop on.
-constexpr int64_t kFirstErrorCheck = 4 * int64_t(kBatches);
 
 void say_nothing(const std::string& /*message*/) {}
 
-void write_stats(const std::filesystem::path& path, const RenderResult& result) {
+std::string stats_json(const RenderResult& result) {
   std::vector<std::string> seconds;
   seconds.reserve(result.seconds.size());
   for (const auto& [stage, time] : result.seconds) {
@@ -46,9 +46,19 @@ void write_stats(const std::filesystem::path& path, const RenderResult& result) 
       fmt::format("\"seconds\": {{{}}}", fmt::join(seconds, ", "))};
   const std::string error = setting(result.frame, "relmse");
   if (!error.empty() && std::isfinite(std::stod(error))) members.push_back("\"relmse\": " + error);
-  write_file(path, [&](std::ofstream& out) {
-    out << fmt::format("{{\n  {}\n}}\n", fmt::join(members, ",\n  "));
-  });
+  return fmt::format("{{\n  {}\n}}\n", fmt::join(members, ",\n  "));
+}
+
+void write_stats(const RenderOptions& options, const Outputs& outputs, const RenderResult& result,
+                 Attempts& attempts) {
+  if (options.stats.empty()) return;
+  attempts.make([&] { outputs.guard().write_text(options.stats, stats_json(result)); });
+}
+
+// Infinite if the frame has no estimate.
+double error_of(const Frame& frame) {
+  const std::optional<double> error = parse_number<double>(setting(frame, "relmse"));
+  return error >= 0 ? *error : std::numeric_limits<double>::infinity();
 }
 
 // The first `count` samples of the ranges.
@@ -69,10 +79,14 @@ class Run {
         plan_(std::move(plan)),
         wanted_(plan_.goal.samples.value_or(SampleRange{})),
         sum_(*plan_.world, plan_.sampling),
+        checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank),
         next_checkpoint_(options.checkpoint_seconds.value_or(kCheckpointSeconds)) {
     rehearse(plan_.finishing, plan_.blank);
     first_rays_ = tally(plan_.saved, kRaysSetting);
     if (plan_.saved.spp() > 0) sum_.add(std::move(plan_.saved));
+    if (plan_.sampling.sequence != Sequence::plain) {
+      expected_emission_ = DELRAY_DISPATCH(expected_emission)(*plan_.world, plan_.blank.window);
+    }
     first_spp_ = spp();
     expected_spp_ = double(spp() + count_samples(missing()));
     if (options.preview) {
@@ -87,7 +101,7 @@ class Run {
       reached = trace_to_goal();
     } catch (...) {
       // A farm may fail after it has delivered much.
-      if (hooks_.farm && spp() > first_spp_) try_checkpoint();
+      if (hooks_.farm && spp() > first_spp_) try_checkpoint(true);
       throw;
     }
     if (stopped_ && !reached) stop();
@@ -101,14 +115,20 @@ class Run {
     for (const char* stage : {"reconstruct", "post"}) result.seconds[stage] = frame.seconds[stage];
     if (preview_) preview_->show(frame);
 
+    if (plan_.sampling.sequence == Sequence::reference) checks_.add(frame.spp(), error_of(frame));
+
     // Time ran out before another goal was met, so --resume has something left to do.
     const Goal rest = {plan_.asked.samples, {}, plan_.asked.target_error};
     const bool resumable = !reached && !rest.empty();
     const Stopwatch writing;
     label(frame, resumable ? rest : Goal{});
-    plan_.outputs.write(frame, resumable);
+    Attempts attempts;
+    const std::string outcome = plan_.outputs.write_last(
+        frame, resumable ? Outputs::Samples::kept : Outputs::Samples::dropped, attempts);
     result.seconds["write"] = writing.seconds() + saving_seconds_;
-    if (!options_.stats.empty()) write_stats(options_.stats, result);
+    write_stats(options_, plan_.outputs, result, attempts);
+    attempts.throw_failures(outcome);
+    report_on_target(frame);
     return result;
   }
 
@@ -119,29 +139,42 @@ class Run {
     return plan_.goal.seconds.value_or(std::numeric_limits<double>::infinity()) - clock_.seconds();
   }
 
-  // False if time ran out or the user said stop.
+  // False if time ran out, the user said stop, or the image stays black.
   bool trace_to_goal() {
     if (!plan_.goal.target_error) return trace(missing());
-    for (int64_t next = kFirstErrorCheck;;) {
-      if (!trace(first_samples(missing(), std::max<int64_t>(next - spp(), 0)))) return false;
+    const double target = *plan_.goal.target_error;
+    for (int64_t next = checks_.next_spp(target, spp()); !checks_.confirm(target, spp());
+         next = checks_.next_spp(target, spp())) {
+      if (!trace(first_samples(missing(), next - spp()))) return false;
       if (missing().empty()) return true;
-      const double excess = measure_error() / *plan_.goal.target_error;
-      if (excess <= 1) return true;
-      const auto now = double(spp());
-      expected_spp_ = std::min(now * excess, now + double(count_samples(missing())));
-      next = int64_t(std::ceil(now * std::clamp(1.02 * excess, 1.05, 2.0)));
+      sum_.inspect([&](Frame& frame) {
+        finish(frame, say_nothing);
+        checks_.add(frame.spp(), error_of(frame));
+      });
+      if (gives_up()) return false;
+      expected_spp_ =
+          std::min(checks_.expected_spp(target), double(spp() + count_samples(missing())));
     }
+    return true;
   }
 
-  // Infinite if there is no estimate yet.
-  double measure_error() {
-    double error = std::numeric_limits<double>::infinity();
-    sum_.inspect([&](Frame& frame) {
-      if (!has_both_halves(frame)) return;
-      finish(frame, say_nothing);
-      if (const double found = estimated_relmse(frame); !std::isnan(found)) error = found;
-    });
-    return error;
+  // With no other limit, it would never end.
+  bool gives_up() const {
+    return checks_.is_hopeless() && !plan_.asked.samples && !plan_.asked.seconds;
+  }
+
+  void report_on_target(const Frame& frame) const {
+    const std::optional<double> target = plan_.goal.target_error;
+    if (!target || checks_.confirm(*target, frame.spp())) return;
+    if (gives_up()) {
+      throw Error(
+          "the image is still black at {} spp, so it has not converged: no light reaches the "
+          "camera, or only by paths that are not found. To go on, give --spp or --time",
+          frame.spp());
+    }
+    hooks_.notify(
+        fmt::format("the target of {} is not {}: --resume continues", *target,
+                    error_of(frame) > *target ? "reached" : "confirmed by enough samples"));
   }
 
   bool trace(const std::vector<SampleRange>& ranges) {
@@ -211,7 +244,7 @@ class Run {
       return watch.seconds();
     };
     if (checkpoint_is_due()) {
-      const double cost = timed([&] { try_checkpoint(); });
+      const double cost = timed([&] { try_checkpoint(false); });
       next_checkpoint_ = clock_.seconds() + options_.checkpoint_seconds.value_or(std::max(
                                                 kCheckpointSeconds, kCheckpointSpacing * cost));
     }
@@ -233,39 +266,49 @@ class Run {
     for (const auto& [key, value] : plan_.blank.settings) frame.settings[key] = value;
     frame.settings.erase(kUnfinishedSetting);
     record_goal(frame, rest);
+    checks_.record(frame);
   }
 
-  void save_unfinished(Frame& frame) const {
+  // `last` says that there will be no other chance to save the samples.
+  void save_unfinished(Frame& frame, bool last) const {
     Goal rest = plan_.asked;
     if (rest.seconds) rest.seconds = std::max(seconds_left(), 0.0);
     label(frame, rest);
     frame.settings[kUnfinishedSetting] = "yes";
-    plan_.outputs.write(frame, true);
+    Attempts attempts;
+    if (last) {
+      attempts.throw_failures(plan_.outputs.write_last(frame, Outputs::Samples::kept, attempts));
+    } else {
+      plan_.outputs.write(frame, Outputs::Samples::kept, attempts);
+      attempts.throw_failures();
+    }
   }
 
   // Whatever goes wrong in the reconstruction, the samples are saved.
   void finish(Frame& frame, const Notify& notify) const {
     try {
+      if (!expected_emission_.empty())
+        frame.extra_layers[kExpectedEmissionLayer] = expected_emission_;
       finish_frame(frame, plan_.finishing, notify);
     } catch (const std::exception&) {
       finish_frame(frame, {}, say_nothing);
-      save_unfinished(frame);
+      save_unfinished(frame, true);
       throw;
     }
   }
 
-  void checkpoint() {
+  void checkpoint(bool last) {
     if (plan_.outputs.files().empty()) return;
     sum_.inspect([&](Frame& frame) {
       finish(frame, say_nothing);
-      save_unfinished(frame);
+      save_unfinished(frame, last);
     });
   }
 
   // The disk may have room again by the next one.
-  void try_checkpoint() {
+  void try_checkpoint(bool last) {
     try {
-      checkpoint();
+      checkpoint(last);
     } catch (const Error& error) {
       hooks_.notify(fmt::format("the checkpoint failed: {}", error.what()));
     }
@@ -273,7 +316,7 @@ class Run {
 
   [[noreturn]] void stop() {
     if (spp() == 0 || plan_.outputs.files().empty()) throw Stopped("stopped, with nothing saved");
-    checkpoint();
+    checkpoint(true);
     throw Stopped("stopped at {} spp, which are saved in {}: --resume continues", spp(),
                   plan_.outputs.frame_file().string());
   }
@@ -283,6 +326,8 @@ class Run {
   Plan plan_;
   SampleRange wanted_;
   Accumulator sum_;
+  ErrorChecks checks_;
+  Image expected_emission_;
   std::optional<Preview> preview_;
 
   Stopwatch clock_;
@@ -293,9 +338,21 @@ class Run {
   bool stopped_ = false;
 };
 
+RenderResult reuse(const RenderOptions& options, Plan plan, double load_seconds) {
+  RenderResult result{std::move(plan.saved), 0, {{"load", load_seconds}}, plan.outputs.files()};
+  for (const char* stage : {"render", "reconstruct", "post", "write"}) result.seconds[stage] = 0;
+  Attempts attempts;
+  plan.outputs.write(result.frame, Outputs::Samples::elsewhere, attempts);
+  write_stats(options, plan.outputs, result, attempts);
+  attempts.throw_failures();
+  return result;
+}
+
 RenderResult run(const RenderOptions& options, const RenderHooks& hooks, bool is_reference) {
   const Stopwatch loading;
-  Run job(options, hooks, plan_render(options, is_reference, hooks.notify));
+  Plan plan = plan_render(options, is_reference, hooks.notify);
+  if (!plan.world) return reuse(options, std::move(plan), loading.seconds());
+  Run job(options, hooks, std::move(plan));
   return job.complete(loading.seconds());
 }
 

@@ -47,13 +47,6 @@ Frame frame_of_layers(const std::map<std::string, Input>& layers, int64_t spp, i
   return frame;
 }
 
-double size_in_bytes(const Frame& frame) {
-  int channels = frame.color.channels();
-  for (const RawLayer& layer : kRawLayers) channels += (frame.*layer.image).channels();
-  for (const auto& layer : frame.extra_layers) channels += layer.second.channels();
-  return 4.0 * channels * frame.window.width * frame.window.height;
-}
-
 }  // namespace
 
 Image image_of(const Input& array) {
@@ -92,8 +85,9 @@ void bind_frame(nb::module_& module) {
                     return frame;
                   })
       .def("write",
-           [](const Frame& frame, const std::filesystem::path& path) {
-             compute(0, [&] { write_output(path, frame); });
+           [](const Frame& frame, const std::filesystem::path& path, bool restart) {
+             compute(0,
+                     [&] { write_output(path, frame, Layers::all, Guard(restart, log_message)); });
            })
       .def("layers", layers_of)
       .def_ro("seed", &Frame::seed)
@@ -106,7 +100,7 @@ void bind_frame(nb::module_& module) {
                      return std::tuple(window.x, window.y, window.width, window.height);
                    })
       .def_prop_ro("samples", [](const Frame& frame) { return to_list(frame.samples); })
-      .def("__sizeof__", [](const Frame& frame) { return int64_t(size_in_bytes(frame)); })
+      .def("__sizeof__", [](const Frame& frame) { return int64_t(bytes_of(frame)); })
       .def("__getstate__", [](const Frame& frame) { return to_bytes(pack_frame(frame)); })
       .def("__setstate__", [](Frame& frame, const nb::bytes& bytes) {
         new (&frame) Frame(unpack_frame({bytes.c_str(), bytes.size()}));

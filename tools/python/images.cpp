@@ -1,5 +1,6 @@
 #include "bindings.h"
 #include "blur/blur.h"
+#include "core/allowance.h"
 #include "image/image_file.h"
 #include "metrics/compare_files.h"
 #include "pipeline/finishing.h"
@@ -36,18 +37,23 @@ Array blur_layer(const Frame& frame, const std::vector<std::string>& specs, int 
 }
 
 // The arrays that Python has are views of the frame, so its images must stay as they are.
-Array reconstruct_frame(const Frame& frame, const Words& words, int threads) {
-  const RenderOptions options = read_options(Task::merge, words);
+Array reconstruct_frame(const Frame& frame, const std::string& spec, const std::string& prior,
+                        int threads) {
+  const Reconstruction method =
+      method_for_saved(!frame.dx.empty() || !frame.dy.empty(), spec, prior);
   Image image;
   compute(threads, [&] {
+    require_memory(
+        bytes_of(frame) + reconstruction_bytes(frame.window, method),
+        fmt::format("{} at {}x{}", method.method, frame.window.width, frame.window.height));
     Frame copy = frame;
-    reconstruct(copy, plan_finishing(options, {}, false, log_message).reconstruction, log_message);
+    reconstruct(copy, method, log_message);
     image = std::move(copy.color);
   });
   return array_of(std::move(image));
 }
 
-Picture picture_of(const nb::handle& source, const std::string& name) {
+Picture picture_of(const nb::handle& source, const std::string& name, int threads) {
   Picture picture;
   picture.name = name;
   if (nb::isinstance<Frame>(source)) {
@@ -55,27 +61,28 @@ Picture picture_of(const nb::handle& source, const std::string& name) {
     picture.image = frame.color;
     picture.window = frame.window;
     picture.display = {0, 0, frame.full_width, frame.full_height};
-    const auto error = frame.extra_layers.find("standard_error");
+    picture.header = header_of(frame);
+    const auto error = frame.extra_layers.find(kStandardErrorLayer);
     if (error != frame.extra_layers.end()) picture.standard_error = error->second;
   } else if (Input array; nb::try_cast(source, array)) {
-    compute(0, [&] { picture.image = image_of(array); });
+    compute(threads, [&] { picture.image = image_of(array); });
     picture.window = picture.display = {0, 0, picture.image.width(), picture.image.height()};
   } else {
     const auto path = nb::cast<fs::path>(source);
-    compute(0, [&] { picture = read_picture(path); });
+    compute(threads, [&] { picture = read_picture(path); });
   }
   return picture;
 }
 
 std::map<std::string, double> compare_images(const nb::handle& test, const nb::handle& reference,
-                                             CompareOptions options, int threads) {
+                                             const CompareOptions& options, int threads) {
   check_options(options);
-  Picture x = picture_of(test, "the test image"), r = picture_of(reference, "the reference");
+  Picture x = picture_of(test, "the test image", threads),
+          r = picture_of(reference, "the reference", threads);
   std::map<std::string, double> scores;
   compute(threads, [&] {
-    match_windows(x, r);
-    options.low_dynamic_range = x.low_dynamic_range && r.low_dynamic_range;
-    const Comparison comparison = compare(x.image, r.image, options, r.standard_error);
+    const Comparison comparison =
+        compare_pictures(std::move(x), std::move(r), options, log_message);
     for (const Score& score : comparison.scores) scores[score.name] = score.value;
     scores["nonfinite_pixels"] = double(comparison.nonfinite_pixels);
   });
@@ -93,8 +100,8 @@ void bind_images(nb::module_& module) {
     compute(0, [&] { image = read_image(path); });
     return array_of(std::move(image));
   });
-  module.def("write_image", [](const fs::path& path, const Input& array) {
-    compute(0, [&] { write_image(path, image_of(array)); });
+  module.def("write_image", [](const fs::path& path, const Input& array, bool restart) {
+    compute(0, [&] { write_image(path, image_of(array), {}, Guard(restart, log_message)); });
   });
   nb::class_<CompareOptions>(module, "CompareOptions")
       .def(nb::init<>())

@@ -3,10 +3,8 @@
 #include <set>
 
 #include "bindings.h"
-#include "core/threads.h"
 #include "pipeline/farm.h"
-#include "pipeline/layers.h"
-#include "study/layout.h"
+#include "study/shares.h"
 
 namespace delray::python {
 namespace {
@@ -16,22 +14,19 @@ namespace fs = std::filesystem;
 // For each image that the folder lacks: its packed sampling, method, spp and file.
 nb::list missing_images(const Layout& layout) {
   std::set<std::string> objects;
-  for (const StudyMethod& method : layout.methods) {
+  for (const StudyMethod& method : layout.asked.methods) {
     for (const std::string& object : method.finishing.objects()) objects.insert(object);
   }
   nb::list images;
-  for (const uint64_t seed : layout.seeds) {
-    fs::create_directories(layout.share_folder(seed));
-    for (const StudyMethod& method : layout.methods) {
-      const Sampling sampling = {
-          {method.gradients, seed, layout.options.crop, {objects.begin(), objects.end()}},
-          needs_halves(method.finishing.reconstruction) ? Sequence::batches : Sequence::plain};
-      for (const StudyLevel& level : layout.levels) {
-        const fs::path file = layout.image_file(method, level, seed);
-        if (layout.options.restart) fs::remove(file);
-        if (layout.holds(file)) continue;
-        images.append(
-            nb::make_tuple(to_bytes(pack_sampling(sampling)), method.name, level.spp, file));
+  for (const uint64_t seed : layout.asked.seeds) {
+    fs::create_directories(share_folder(layout.options.folder, seed));
+    for (const StudyMethod& method : layout.asked.methods) {
+      Sampling sampling = sampling_of(method, seed, layout.options.crop);
+      sampling.objects.assign(objects.begin(), objects.end());
+      for (const StudyLevel& level : layout.asked.levels) {
+        if (layout.state_of(method, level, seed) == ImageState::current) continue;
+        images.append(nb::make_tuple(to_bytes(pack_sampling(sampling)), method.name, level.spp,
+                                     layout.image_file(method, level, seed)));
       }
     }
   }
@@ -39,14 +34,15 @@ nb::list missing_images(const Layout& layout) {
 }
 
 // Runs on a worker. The result has only the final image.
-Frame study_image(const Frame& sum, const std::string& method, int threads) {
+Frame study_image(const Frame& sum, const std::string& name, int threads) {
+  const StudyMethod method = parse_study_methods({name}).front();
   Frame image;
   compute(threads, [&] {
     Frame frame = sum;
-    finish_frame(frame, parse_study_methods({method}).front().finishing, log_message);
+    finish_frame(frame, method.finishing, log_message);
     image = header_of(frame);
     image.color = std::move(frame.color);
-    image.settings["threads"] = std::to_string(thread_count());
+    label_image(image, method);
   });
   return image;
 }
@@ -54,6 +50,7 @@ Frame study_image(const Frame& sum, const std::string& method, int threads) {
 nb::list table_of(const StudyResult& result) {
   nb::list table;
   for (const StudyRow& row : result.rows) {
+    if (!row.asked) continue;
     nb::dict line;
     line["method"] = row.method;
     line["spp"] = row.spp;
@@ -76,15 +73,12 @@ nb::list run_study(const fs::path& scene, const Words& words, int threads,
   options.scene = scene;
   StudyResult result;
   compute_with_hooks(threads, progress, farm, [&](const RenderHooks& hooks) {
-    if (!sweeper.is_none() && options.budgets.empty()) {
-      study_reference(options, hooks);
-      Layout layout(options, [](const std::string&) {});
+    result = study(options, hooks, [&](Layout& layout) {
+      if (sweeper.is_none() || layout.asked.levels.front().spp == 0) return;
       const std::string packed = pack_scene(layout.world().scene);
       const nb::gil_scoped_acquire acquire;
       sweeper(to_bytes(packed), missing_images(layout), progress);
-      options.restart = false;
-    }
-    result = study(options, hooks);
+    });
   });
   return table_of(result);
 }

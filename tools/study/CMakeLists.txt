@@ -7,4 +7,4 @@ endforeach()
 configure_file(page/files.h.in generated/page_files.h @ONLY)
 include_directories(${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-delray_module(study USES pipeline metrics)
+delray_module(study USES pipeline metrics LIBRARIES nlohmann_json::nlohmann_json)

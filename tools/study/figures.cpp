@@ -1,17 +1,13 @@
 #include "study/figures.h"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <cmath>
-#include <cstring>
 
-#include "core/files.h"
+#include "study/figure_files.h"
 #include "study/tables.h"
 
 namespace delray {
@@ -186,15 +182,6 @@ replot
       fmt::arg("lines", fmt::join(lines, ", \\\n     ")));
 }
 
-// A one-sided t-test at the 1% level, and a little stricter above ten seeds. Two seeds give no
-// standard error to test with.
-bool has_bias(const StudyPoint& point) {
-  constexpr std::array kStudentT = {6.96, 4.54, 3.75, 3.36, 3.14, 3.00, 2.90, 2.82};
-  if (point.seeds < 3) return false;
-  const double t = kStudentT[std::min(size_t(point.seeds - 3), kStudentT.size() - 1)];
-  return point.squared_bias > t * point.bias_standard_error;
-}
-
 std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyResult& result) {
   std::vector<Plot> plots;
   const auto score = [](const std::string& name) {
@@ -210,14 +197,14 @@ std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyR
   }
   const auto bias = [](const StudyPoint& point) {
     const double margin = point.bias_standard_error, value = point.squared_bias;
-    return Spread{has_bias(point) ? value : 0, value - margin, value + margin};
+    return Spread{point.is_biased() ? value : 0, value - margin, value + margin};
   };
   const auto variance = [](const StudyPoint& point) {
     return Spread{point.variance, point.variance, point.variance};
   };
   plots.push_back({"bias-spp", "relative squared bias",
                    "The part of the error that all seeds share, with its standard error. It is "
-                   "drawn only where it is significant at the 1% level.",
+                   "drawn only where it exceeds three standard errors.",
                    kSpp, bias});
   plots.push_back({"variance-spp", "relative variance",
                    "The part of the error that differs between seeds.", kSpp, variance});
@@ -234,39 +221,19 @@ std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyR
   return plots;
 }
 
-// No shell takes part, and a user's own gnuplot settings are left out.
-void run_gnuplot(const fs::path& folder, const std::string& script) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  std::array<std::string, 3> words = {"gnuplot", "--default-settings", script};
-  const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data()};
-  pid_t child = 0;
-  const int failure =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) throw Error("cannot run gnuplot: {}", std::strerror(failure));
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (status != 0) throw Error("gnuplot failed on {}", (folder / script).string());
-}
-
 }  // namespace
 
 std::vector<Figure> draw_figures(const fs::path& folder, const std::vector<std::string>& metrics,
-                                 StudyResult& result) {
+                                 const Guard& guard, StudyResult& result) {
   fs::create_directories(folder);
   std::vector<Figure> figures;
   std::string failure;
   for (const Plot& plot : plots_of(metrics, result)) {
-    for (const char* old : {".gp", ".svg", ".pdf"}) fs::remove(folder / (plot.name + old));
-    const std::string script = script_of(plot, result);
-    if (script.empty()) continue;
-    write_file(folder / (plot.name + ".gp"), [&](std::ofstream& out) { out << script; });
+    const FigureFiles files(folder, plot.name, script_of(plot, result), guard);
+    if (const std::string note = files.save_script(); !note.empty()) result.notes.push_back(note);
     try {
-      run_gnuplot(folder, plot.name + ".gp");
-      figures.push_back({plot.caption, read_file(folder / (plot.name + ".svg"))});
+      if (std::string svg = files.draw(); !svg.empty())
+        figures.push_back({plot.caption, std::move(svg)});
     } catch (const Error& error) {
       failure = error.what();
     }

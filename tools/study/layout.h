@@ -1,44 +1,67 @@
 #pragma once
 
-// Which images a study consists of, and where its folder keeps them.
+// Which images a study consists of: those that the command asks for, those that it remembers, and
+// those that its folder holds.
 
+#include <map>
+#include <memory>
+
+#include "metrics/compare.h"
 #include "pipeline/accumulator.h"
-#include "study/method.h"
-#include "study/options.h"
+#include "study/definition.h"
+#include "study/snapshots.h"
 
 namespace delray {
 
-// A sample count, or else a budget in seconds.
-struct StudyLevel {
-  int64_t spp = 0;
-  double budget = 0;
+// An image for each method, level and seed.
+struct ImageSet {
+  std::vector<StudyMethod> methods;
+  std::vector<StudyLevel> levels;  // rising
+  std::vector<uint64_t> seeds;     // rising
 
-  std::string label() const;
+  size_t size() const { return methods.size() * levels.size() * seeds.size(); }
 };
+
+enum class ImageState { absent, current, of_another_build, of_other_ingredients };
 
 class Layout {
  public:
-  // Loads the scene, and throws whatever can be found wrong before the first sample.
+  // Loads the scene, and throws whatever can be found wrong with the options and the folder.
   Layout(const StudyOptions& given, const Notify& notify);
 
-  std::filesystem::path share_folder(uint64_t seed) const;
   std::filesystem::path image_file(const StudyMethod& method, const StudyLevel& level,
                                    uint64_t seed) const;
+  ImageState state_of(const StudyMethod& method, const StudyLevel& level, uint64_t seed) const;
   std::filesystem::path reference_file() const;
+  // Whether the reference is one that this study has set out to make.
+  bool makes_reference() const;
+  // Throws unless the header is of the study's scene and crop.
+  void require_same_view(const std::filesystem::path& file, const Frame& header) const;
 
-  // Whether the folder has this file. Throws if it is of another scene or crop.
-  bool holds(const std::filesystem::path& file) const;
+  // Saves the definition, for later commands. A command that renders nothing leaves the methods,
+  // levels and seeds as they were.
+  void remember(bool renders) const;
+  // Does what --restart asks for the images of these seeds.
+  void discard_images(const std::vector<uint64_t>& seeds) const;
 
   // Built on first use, since collecting needs none.
   const World& world();
+  double world_bytes() const;
 
-  const StudyOptions& options;
-  std::vector<StudyMethod> methods;
-  std::vector<StudyLevel> levels;  // rising
-  std::vector<uint64_t> seeds;
+  StudyOptions options;  // with those that are remembered
+  ImageSet asked;        // along an axis that the command leaves open, the whole study's
+  ImageSet whole;
+  CompareOptions scoring;
   Frame blank;
+  Guard guard;
 
  private:
+  void sort_snapshots(std::vector<Snapshot>& kept);
+  void choose_images(const StudyOptions& given, const std::vector<Snapshot>& snapshots);
+
+  Definition remembered_;
+  std::vector<Snapshot> replaced_;  // by a restart with another scene or another kind of level
+  std::map<std::string, std::optional<std::string>> ingredients_;  // by method
   Scene scene_;
   std::unique_ptr<const World> world_;
 };

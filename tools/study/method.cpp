@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "blur/kinds.h"
-#include "image/text.h"
+#include "core/text.h"
 #include "reconstruct/methods.h"
 
 namespace delray {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "image/text.h"
+#include "core/text.h"
 
 namespace delray {
 namespace {
@@ -56,9 +56,9 @@ Number read_number(Text name, Text text) {
   return *value;
 }
 
-StudyOption scoring(Text name, Text help, double CompareOptions::*field) {
+StudyOption scoring(Text name, Text help, std::optional<double> StudyOptions::*field) {
   return {name, "X", help, [=](StudyOptions& options, Text text) {
-            options.scoring.*field = read_number<double>(name, text);
+            options.*field = read_number<double>(name, text);
           }};
 }
 
@@ -109,10 +109,10 @@ std::vector<StudyOption> study_options() {
       borrowed("crop", [](Options o, const RenderOptions& read) { o.crop = read.crop; }),
       list("plot", "Metrics to draw beside relmse, such as flip",
            [](Options o, std::string_view item) { o.plots.emplace_back(item); }),
-      scoring("epsilon", "As for compare", &CompareOptions::epsilon),
-      scoring("trim", "As for compare", &CompareOptions::trim),
-      scoring("ppd", "As for compare", &CompareOptions::pixels_per_degree),
-      {"restart", "", "Render again what the folder holds already",
+      scoring("epsilon", "As for compare", &StudyOptions::epsilon),
+      scoring("trim", "As for compare", &StudyOptions::trim),
+      scoring("ppd", "As for compare", &StudyOptions::pixels_per_degree),
+      {"restart", "", "Render the images again; a reference of the same view stays",
        [](Options o, Text) { o.restart = true; }},
   };
 }

@@ -4,10 +4,10 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "metrics/compare.h"
 #include "pipeline/options.h"
 
 namespace delray {
@@ -20,6 +20,7 @@ struct ExternalImage {
   std::filesystem::path file;
 };
 
+// What is left empty is taken from the folder's definition, or else has its usual value.
 struct StudyOptions {
   std::filesystem::path scene;
   std::vector<std::string> overrides;
@@ -31,13 +32,13 @@ struct StudyOptions {
   std::vector<ExternalImage> externals;
   std::vector<int64_t> spp;     // empty for 4, 16 and 64 ...
   std::vector<double> budgets;  // ... or for these seconds of tracing and reconstruction
-  int seeds = 4;
-  uint64_t first_seed = 0;
+  std::optional<int> seeds;
+  std::optional<uint64_t> first_seed;
 
   std::filesystem::path reference;  // made if absent; empty for reference.exr in the folder
   Goal reference_goal;              // empty for 16 times the largest spp or budget
 
-  CompareOptions scoring;
+  std::optional<double> epsilon, trim, pixels_per_degree;
   std::vector<std::string> plots;  // metrics to draw beside relmse
 };
 

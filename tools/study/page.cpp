@@ -6,7 +6,6 @@
 #include <bit>
 #include <cmath>
 
-#include "core/files.h"
 #include "image/deflate.h"
 #include "page_files.h"
 #include "study/tables.h"
@@ -113,13 +112,13 @@ std::string viewer_data(const Layout& layout, const std::vector<Cell>& cells,
       R"(<div id="images" hidden data-left="{}" data-top="{}" data-width="{}" data-height="{}" )"
       R"(data-epsilon="{}" data-palette="{}">)",
       layout.blank.window.x + part.x, layout.blank.window.y + part.y, part.width, part.height,
-      layout.options.scoring.epsilon, palette());
+      layout.scoring.epsilon, palette());
   const auto add = [&](const std::string& name, const Image& image, const Image& flip) {
     html += fmt::format("\n<script type=\"text/plain\" data-name=\"{}\">{}</script>", escaped(name),
                         packed(image, flip, part));
   };
   add("reference", truth.image, {});
-  CompareOptions options = layout.options.scoring;
+  CompareOptions options = layout.scoring;
   options.metrics = {"flip"};
   options.maps = true;
   for (const Cell* cell : shown) {
@@ -144,9 +143,13 @@ std::string settings_of(const Layout& layout, const StudyResult& result) {
     if (layout.options.crop == Window{} && change.starts_with("camera.resolution=")) continue;
     text += " · " + change;
   }
-  text += fmt::format(" · seeds: {} · reference: {}", layout.seeds.size(),
+  int seeds = 0;
+  for (const StudyCurve& curve : result.curves) {
+    for (const StudyPoint& point : curve.points) seeds = std::max(seeds, point.seeds);
+  }
+  text += fmt::format(" · seeds: {} · reference: {}", seeds,
                       layout.reference_file().filename().string());
-  if (result.noise_floor) text += fmt::format(", relMSE {:.2e}", *result.noise_floor);
+  if (result.noise_floor) text += fmt::format(", whose noise adds {:.2e}", *result.noise_floor);
   if (result.rows[0].threads > 0) text += fmt::format(" · threads: {}", result.rows[0].threads);
   return text + " · delray " DELRAY_VERSION;
 }
@@ -173,7 +176,7 @@ void write_page(const Layout& layout, const StudyResult& result, const std::vect
       fmt::arg("slopes", html_table(slope_table(result))), fmt::arg("formulas", formulas),
       fmt::arg("images", viewer_data(layout, cells, truth)), fmt::arg("style", kPageStyle),
       fmt::arg("script", kPageScript));
-  write_file(layout.options.folder / "index.html", [&](std::ofstream& out) { out << html; });
+  layout.guard.write_text(layout.options.folder / "index.html", html);
 }
 
 }  // namespace delray

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "core/text.h"
 #include "image/frame_file.h"
-#include "image/text.h"
-#include "pipeline/layers.h"
+#include "study/bias.h"
 #include "study/truth.h"
 
 namespace delray {
@@ -24,6 +23,32 @@ StudyRow row_of(const std::string& method, const StudyLevel& level, Frame header
           seconds["render"],
           parse_number<int>(setting(header, "threads")).value_or(0),
           {}};
+}
+
+// `counts` gets the number of images in each state.
+std::vector<Cell> cells_in_state(const Layout& layout, const ImageSet& images, ImageState wanted,
+                                 std::map<ImageState, size_t>& counts) {
+  counts.clear();
+  const ImageSet& asked = layout.asked;
+  std::vector<Cell> cells;
+  for (const StudyMethod& method : images.methods) {
+    for (const StudyLevel& level : images.levels) {
+      Cell cell = {method.name, level.label(), {}, {}};
+      for (const uint64_t seed : images.seeds) {
+        const ImageState state = layout.state_of(method, level, seed);
+        ++counts[state];
+        if (state != wanted) continue;
+        cell.files.push_back(layout.image_file(method, level, seed));
+        cell.rows.push_back(row_of(method.name, level, read_frame_header(cell.files.back())));
+        cell.rows.back().asked =
+            std::ranges::count(asked.methods, method.name, &StudyMethod::name) > 0 &&
+            std::ranges::binary_search(asked.levels, level) &&
+            std::ranges::binary_search(asked.seeds, seed);
+      }
+      if (!cell.files.empty()) cells.push_back(std::move(cell));
+    }
+  }
+  return cells;
 }
 
 void add_external_cells(std::vector<ExternalImage> images, std::vector<Cell>& cells) {
@@ -85,55 +110,6 @@ double fitted_slope(const StudyCurve& curve, double StudyPoint::*axis, const std
   return width > 1e-9 ? (n * sum_xy - sum_x * sum_y) / width : kUnknown;
 }
 
-void add_scaled(Image& sum, const Image& image, double factor) {
-  for (int c = 0; c < 3; ++c) {
-    for (int y = 0; y < image.height(); ++y) {
-      const float* own = image.row(image.channels() >= 3 ? c : 0, y);
-      for (int x = 0; x < image.width(); ++x) sum.at(c, x, y) += float(factor) * own[x];
-    }
-  }
-}
-
-// The mean error of n independent images is bias^2 + variance, and the error of their mean is
-// bias^2 + variance / n.
-double squared_bias(double mean_error, double error_of_mean, double n) {
-  return (n * error_of_mean - mean_error) / (n - 1);
-}
-
-void split_error(const Layout& layout, const Cell& cell, const Picture& truth, StudyPoint& point) {
-  point.squared_bias = point.bias_standard_error = point.variance = kUnknown;
-  const auto n = double(cell.files.size());
-  if (n < 2) return;
-  CompareOptions options;
-  options.metrics = {"relmse"};
-  options.epsilon = layout.options.scoring.epsilon;
-  const auto error_of = [&](const Image& image) {
-    const char* name = truth.standard_error.empty() ? "relmse" : "relmse_corrected";
-    return compare(image, truth.image, options, truth.standard_error)[name].value;
-  };
-  Image mean(truth.image.width(), truth.image.height(), 3);
-  std::vector<double> errors;
-  for (const auto& file : cell.files) {
-    const Image image = read_matching(layout, file).image;
-    errors.push_back(error_of(image));
-    add_scaled(mean, image, 1 / n);
-  }
-  const double total = std::accumulate(errors.begin(), errors.end(), 0.0);
-  point.squared_bias = squared_bias(total / n, error_of(mean), n);
-  point.variance = total / n - point.squared_bias;
-  if (n < 3) return;
-
-  // The jackknife: the same estimate with each seed left out in turn.
-  std::vector<double> estimates;
-  for (size_t i = 0; i < errors.size(); ++i) {
-    Image rest(mean.width(), mean.height(), 3);
-    add_scaled(rest, mean, n / (n - 1));
-    add_scaled(rest, read_matching(layout, cell.files[i]).image, -1 / (n - 1));
-    estimates.push_back(squared_bias((total - errors[i]) / (n - 1), error_of(rest), n - 1));
-  }
-  point.bias_standard_error = (n - 1) * spread_of(estimates, std::identity()).standard_error;
-}
-
 void describe_scores(const Comparison& comparison, StudyResult& result) {
   result.error = "relmse";
   for (const Score& score : comparison.scores) {
@@ -166,27 +142,41 @@ void add_notes(StudyResult& result) {
 
 }  // namespace
 
-std::vector<Cell> finished_cells(const Layout& layout) {
-  std::vector<Cell> cells;
-  for (const StudyMethod& method : layout.methods) {
-    for (const StudyLevel& level : layout.levels) {
-      Cell cell = {method.name, level.label(), {}, {}};
-      for (const uint64_t seed : layout.seeds) {
-        const std::filesystem::path file = layout.image_file(method, level, seed);
-        if (!layout.holds(file)) continue;
-        cell.files.push_back(file);
-        cell.rows.push_back(row_of(method.name, level, read_frame_header(file)));
-      }
-      if (!cell.files.empty()) cells.push_back(std::move(cell));
-    }
+std::vector<Cell> finished_cells(const Layout& layout, const ImageSet& images,
+                                 std::vector<std::string>& notes) {
+  std::map<ImageState, size_t> counts;
+  std::vector<Cell> cells = cells_in_state(layout, images, ImageState::current, counts);
+  // The images of two builds are never shown together, but a study may be wholly of an earlier one.
+  const size_t older = counts[ImageState::of_another_build],
+               changed = counts[ImageState::of_other_ingredients];
+  if (cells.empty() && older > 0) {
+    cells = cells_in_state(layout, images, ImageState::of_another_build, counts);
+    notes.emplace_back(
+        "The images are of another build of delray. The study renders them again when it is run.");
+  } else if (older > 0) {
+    notes.push_back(fmt::format("{} images of another build of delray are left out.", older));
   }
-  add_external_cells(layout.options.externals, cells);
+  if (changed > 0) {
+    notes.push_back(
+        fmt::format("{} images are left out, since their mask or denoiser has changed.", changed));
+  }
+  if (const size_t absent = counts[ImageState::absent]; absent > 0) {
+    notes.push_back(fmt::format("Only {} of {} images are rendered so far.", images.size() - absent,
+                                images.size()));
+  }
+  std::vector<ExternalImage> externals = layout.options.externals;
+  std::erase_if(externals, [&](const ExternalImage& image) {
+    if (std::filesystem::exists(image.file)) return false;
+    notes.push_back(fmt::format("{} is gone, so it is left out.", image.file.string()));
+    return true;
+  });
+  add_external_cells(std::move(externals), cells);
   return cells;
 }
 
 void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Picture& truth,
                  const RenderHooks& hooks, StudyResult& result) {
-  CompareOptions options = layout.options.scoring;
+  CompareOptions options = layout.scoring;
   options.metrics = {"mse", "relmse", "mape", "smape", "psnr", "ssim", "flip"};
   std::ranges::copy(layout.options.plots, std::back_inserter(options.metrics));
   for (const Cell& cell : cells) {
@@ -205,7 +195,8 @@ void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Pic
     if (result.curves.empty() || result.curves.back().method != cell.method) {
       result.curves.push_back({cell.method, {}});
     }
-    split_error(layout, cell, truth, result.curves.back().points.emplace_back(point_of(rows)));
+    split_error(layout, cell.files, truth,
+                result.curves.back().points.emplace_back(point_of(rows)));
     std::ranges::move(rows, std::back_inserter(result.rows));
   }
   for (StudyCurve& curve : result.curves) {

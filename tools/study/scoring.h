@@ -13,8 +13,10 @@ struct Cell {
   std::vector<StudyRow> rows;  // without their scores
 };
 
-// What there is to score so far, method by method, with rising levels.
-std::vector<Cell> finished_cells(const Layout& layout);
+// What there is to score so far, method by method, with rising levels. Adds a note for
+// whatever is missing.
+std::vector<Cell> finished_cells(const Layout& layout, const ImageSet& images,
+                                 std::vector<std::string>& notes);
 
 // Adds the rows, the curves and all that describes them.
 void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Picture& truth,

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "core/files.h"
 #include "core/stopwatch.h"
-#include "core/threads.h"
+#include "image/exr.h"
 #include "image/frame_file.h"
+#include "image/image_file.h"
+#include "pipeline/budget.h"
 #include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
+#include "pipeline/outputs.h"
 
 namespace delray {
 namespace {
@@ -18,8 +20,10 @@ namespace fs = std::filesystem;
 constexpr double kCheckpointSeconds = 60;
 // Tracing between two checkpoints lasts at least this many times as long as the last one took.
 constexpr double kCheckpointSpacing = 30;
+// Of one kind and seed, that are looked for.
+constexpr int kMostCheckpoints = 8;
 
-struct Snapshot {
+struct WantedImage {
   const StudyMethod* method;
   StudyLevel level;
   fs::path file;
@@ -29,34 +33,64 @@ struct Snapshot {
 struct Sweep {
   Sampling sampling;
   fs::path checkpoint;
-  std::vector<Snapshot> snapshots;
+  bool resumes = false;
+  std::vector<WantedImage> snapshots;
 
   // In samples or in seconds.
   double length() const {
     double most = 0;
-    for (const Snapshot& own : snapshots) {
+    for (const WantedImage& own : snapshots) {
       most = std::max({most, double(own.level.spp), own.level.budget});
     }
     return most;
   }
 };
 
-std::vector<Sweep> missing_sweeps(const Layout& layout, uint64_t seed) {
-  std::map<std::string, Sweep> sweeps;
-  for (const StudyMethod& method : layout.methods) {
-    const bool batches = needs_halves(method.finishing.reconstruction);
-    const std::string name = batches ? "batches" : method.gradients ? "gradient" : "path";
-    for (const StudyLevel& level : layout.levels) {
-      const fs::path file = layout.image_file(method, level, seed);
-      if (!layout.options.restart && layout.holds(file)) continue;
-      Sweep& sweep = sweeps[name];
-      std::set<std::string> objects(sweep.sampling.objects.begin(), sweep.sampling.objects.end());
-      for (const std::string& object : method.finishing.objects()) objects.insert(object);
-      sweep.sampling = {
-          {method.gradients, seed, layout.options.crop, {objects.begin(), objects.end()}},
-          batches ? Sequence::batches : Sequence::plain};
-      sweep.checkpoint = layout.share_folder(seed) / (name + ".unfinished.exr");
-      sweep.snapshots.push_back({&method, level, file});
+// Of the first run of this kind. Any others are numbered.
+fs::path first_checkpoint(const Layout& layout, const Sampling& sampling) {
+  const char* name = sampling.sequence == Sequence::batches ? "batches"
+                     : sampling.gradients                   ? "gradient"
+                                                            : "path";
+  return share_folder(layout.options.folder, sampling.seed) /
+         fmt::format("{}.unfinished.exr", name);
+}
+
+// A checkpoint is of no use for an image that it has passed.
+bool can_serve(const Layout& layout, const fs::path& checkpoint, const WantedImage& image) {
+  const Holding saved = holding_of(checkpoint);
+  if (!saved.raw || !same_view(saved.header, layout.blank) || !is_of_this_build(saved))
+    return false;
+  const ExrPart part = read_exr_parts(checkpoint).front();
+  const auto is_covered = [&](const std::string& object) {
+    return part.has(coverage_layer(object) + ".Y");
+  };
+  return std::ranges::all_of(image.method->finishing.objects(), is_covered) &&
+         (image.level.spp > 0 ? saved.header.spp() <= image.level.spp
+                              : render_seconds(saved.header) <= image.level.budget);
+}
+
+// Each image goes to the first checkpoint that can serve it, or else to a new one.
+std::vector<Sweep> missing_sweeps(const Layout& layout, const std::vector<uint64_t>& seeds) {
+  std::map<std::pair<uint64_t, fs::path>, Sweep> sweeps;
+  for (const uint64_t seed : seeds) {
+    for (const StudyMethod& method : layout.asked.methods) {
+      const Sampling sampling = sampling_of(method, seed, layout.options.crop);
+      for (const StudyLevel& level : layout.asked.levels) {
+        if (layout.state_of(method, level, seed) == ImageState::current) continue;
+        const WantedImage image = {&method, level, layout.image_file(method, level, seed)};
+        const fs::path first = first_checkpoint(layout, sampling);
+        fs::path file = unused_name(first);
+        for (int number = kMostCheckpoints - 1; number >= 0; --number) {
+          if (can_serve(layout, numbered(first, number), image)) file = numbered(first, number);
+        }
+        Sweep& sweep = sweeps.try_emplace({seed, file}, Sweep{sampling, file, fs::exists(file), {}})
+                           .first->second;
+        for (const std::string& object : sampling.objects) {
+          if (std::ranges::count(sweep.sampling.objects, object) == 0)
+            sweep.sampling.objects.push_back(object);
+        }
+        sweep.snapshots.push_back(image);
+      }
     }
   }
   std::vector<Sweep> result;
@@ -67,58 +101,52 @@ std::vector<Sweep> missing_sweeps(const Layout& layout, uint64_t seed) {
 
 class SweepRun {
  public:
-  SweepRun(const World& world, Sweep sweep, const RenderHooks& hooks)
-      : sweep_(std::move(sweep)), hooks_(hooks), sum_(world, sweep_.sampling) {}
-
-  // A checkpoint is of no use once it has passed a snapshot that is still wanted.
-  void resume() {
+  SweepRun(const World& world, Sweep sweep, const Guard& guard, const RenderHooks& hooks)
+      : sweep_(std::move(sweep)), guard_(guard), hooks_(hooks), sum_(world, sweep_.sampling) {
+    if (!sweep_.resumes) return;
     Frame saved = read_raw_frame(sweep_.checkpoint);
-    const auto passed = [&](const Snapshot& own) {
-      return own.level.spp > 0 ? saved.spp() > own.level.spp
-                               : saved.seconds["render"] > own.level.budget;
-    };
-    const auto lacks = [&](const std::string& object) {
-      return !saved.extra_layers.contains(coverage_layer(object));
-    };
-    if (std::ranges::any_of(sweep_.snapshots, passed) ||
-        std::ranges::any_of(sweep_.sampling.objects, lacks)) {
-      return;
-    }
     spp_ = saved.spp();
-    seconds_ = saved.seconds["render"];
+    seconds_ = render_seconds(saved);
     sum_.add(std::move(saved));
   }
 
+  // However it ends, no sample is lost.
+  void run(const std::function<void(int64_t, double)>& progress) {
+    try {
+      complete(progress);
+    } catch (const std::exception&) {
+      save_checkpoint(true);
+      throw;
+    }
+    // The images now stand for its samples.
+    guard_.remove(sweep_.checkpoint, holding_of(sweep_.checkpoint));
+    if (sum_.bad_samples() > 0)
+      hooks_.notify("some samples were NaN or infinite, and count as black");
+  }
+
+ private:
   // Calls progress(spp, length so far) after each pass.
   void complete(const std::function<void(int64_t, double)>& progress) {
-    fs::create_directories(sweep_.checkpoint.parent_path());
     const bool timed = sweep_.snapshots.front().level.spp == 0;
     double next_checkpoint = seconds_ + kCheckpointSeconds;
     while (true) {
       if (timed && spp_ > 0 && costs_.empty()) measure_costs();
       take_due_snapshots();
       if (sweep_.snapshots.empty()) break;
-      if (hooks_.should_stop()) {
-        save_checkpoint();
-        throw Stopped("stopped: the same command goes on from here");
-      }
+      if (hooks_.should_stop()) throw Stopped("stopped: the same command goes on from here");
       if (seconds_ >= next_checkpoint) {
         const Stopwatch watch;
-        save_checkpoint();
+        save_checkpoint(false);
         next_checkpoint =
             seconds_ + std::max(kCheckpointSeconds, kCheckpointSpacing * watch.seconds());
       }
       trace_pass(timed);
       progress(spp_, timed ? seconds_ : double(spp_));
     }
-    fs::remove(sweep_.checkpoint);
-    if (sum_.bad_samples() > 0)
-      hooks_.notify("some samples were NaN or infinite, and count as black");
   }
 
- private:
   // Every image has a sample, even if that breaks its budget.
-  int64_t samples_left(const Snapshot& own) const {
+  int64_t samples_left(const WantedImage& own) const {
     if (own.level.spp > 0) return own.level.spp - spp_;
     if (spp_ == 0) return 1;
     const double left = own.level.budget - seconds_ - costs_.at(own.method);
@@ -127,7 +155,7 @@ class SweepRun {
 
   void trace_pass(bool timed) {
     int64_t count = sum_.pass_size();
-    for (const Snapshot& own : sweep_.snapshots) {
+    for (const WantedImage& own : sweep_.snapshots) {
       // The cost of a sample is only an estimate, so a budget is approached in halving steps.
       count = std::min(count, timed ? (samples_left(own) + 1) / 2 : samples_left(own));
     }
@@ -144,40 +172,47 @@ class SweepRun {
 
   void measure_costs() {
     sum_.inspect([&](Frame& frame) {
-      for (const Snapshot& own : sweep_.snapshots) {
+      for (const WantedImage& own : sweep_.snapshots) {
         if (!costs_.contains(own.method)) finish(frame, *own.method, [](const std::string&) {});
       }
     });
   }
 
   void take_due_snapshots() {
-    const auto is_due = [&](const Snapshot& own) { return samples_left(own) <= 0; };
+    const auto is_due = [&](const WantedImage& own) { return samples_left(own) <= 0; };
     if (std::ranges::none_of(sweep_.snapshots, is_due)) return;
     sum_.inspect([&](Frame& frame) {
       for (auto own = sweep_.snapshots.begin();
            (own = std::ranges::find_if(sweep_.snapshots, is_due)) != sweep_.snapshots.end();
            sweep_.snapshots.erase(own)) {
         finish(frame, *own->method, hooks_.notify);
-        write(own->file, frame, Layers::color);
+        frame.seconds["render"] = seconds_;
+        frame.settings.erase(kUnfinishedSetting);
+        label_image(frame, *own->method);
+        write_frame(own->file, frame, Layers::color, guard_);
       }
     });
   }
 
-  void write(const fs::path& file, Frame& frame, Layers layers) const {
-    frame.seconds["render"] = seconds_;
-    frame.settings["threads"] = std::to_string(thread_count());
-    write_frame(file, frame, layers);
-  }
-
-  void save_checkpoint() {
+  // `last` says that there will be no other chance to save the samples.
+  void save_checkpoint(bool last) {
     if (spp_ == 0) return;
     sum_.inspect([&](Frame& frame) {
-      finish_frame(frame, {}, hooks_.notify);
-      write(sweep_.checkpoint, frame, Layers::all);
+      finish_frame(frame, {}, [](const std::string&) {});
+      frame.seconds["render"] = seconds_;
+      frame.settings[kUnfinishedSetting] = "yes";
+      label_build(frame);
+      try {
+        write_frame(sweep_.checkpoint, frame, Layers::all, guard_);
+      } catch (const Error& error) {
+        hooks_.notify(fmt::format("the checkpoint failed: {}", error.what()));
+        if (last) hooks_.notify(rescue(frame, sweep_.checkpoint));
+      }
     });
   }
 
   Sweep sweep_;
+  const Guard& guard_;
   const RenderHooks& hooks_;
   Accumulator sum_;
   int64_t spp_ = 0;
@@ -187,27 +222,59 @@ class SweepRun {
 
 }  // namespace
 
-void render_shares(Layout& layout, const std::vector<uint64_t>& seeds, const RenderHooks& hooks) {
-  std::vector<Sweep> sweeps;
+Sampling sampling_of(const StudyMethod& method, uint64_t seed, const Window& crop) {
+  return {{method.gradients, seed, crop, method.finishing.objects()},
+          needs_halves(method.finishing.reconstruction) ? Sequence::batches : Sequence::plain};
+}
+
+void check_shares(const Layout& layout, const std::vector<uint64_t>& seeds) {
+  const Window& window = layout.blank.window;
+  std::vector<PlannedFile> planned;
+  for (const StudyMethod& method : layout.asked.methods) {
+    const size_t before = planned.size();
+    for (const uint64_t seed : seeds) {
+      for (const StudyLevel& level : layout.asked.levels) {
+        if (!layout.options.restart && layout.state_of(method, level, seed) == ImageState::current)
+          continue;
+        const fs::path file = layout.image_file(method, level, seed);
+        if (fs::exists(file)) layout.guard.check(file);
+        planned.push_back({file, output_bytes(file, window, 3)});
+      }
+    }
+    if (planned.size() == before) continue;
+    rehearse(method.finishing, layout.blank);
+    const Sampling sampling = sampling_of(method, 0, layout.options.crop);
+    require_memory_to_render(
+        window, render_bytes(window, sampling, method.finishing) + layout.world_bytes());
+  }
+  require_room(planned);
+}
+
+void restart_shares(const Layout& layout, const std::vector<uint64_t>& seeds) {
+  if (!layout.options.restart) return;
+  layout.discard_images(seeds);
   for (const uint64_t seed : seeds) {
-    std::ranges::move(missing_sweeps(layout, seed), std::back_inserter(sweeps));
+    for (const StudyMethod& method : layout.asked.methods) {
+      const fs::path first = first_checkpoint(layout, sampling_of(method, seed, {}));
+      for (int number = 0; number < kMostCheckpoints; ++number)
+        layout.guard.remove(numbered(first, number));
+    }
   }
+}
+
+void render_shares(Layout& layout, const std::vector<uint64_t>& seeds, const RenderHooks& hooks) {
+  const std::vector<Sweep> sweeps = missing_sweeps(layout, seeds);
   double total = 0, done = 0;
-  for (const Sweep& sweep : sweeps) {
-    total += sweep.length();
-    // Otherwise a restart that is stopped would leave old images among the new.
-    if (!layout.options.restart) continue;
-    fs::remove(sweep.checkpoint);
-    for (const Snapshot& own : sweep.snapshots) fs::remove(own.file);
-  }
+  for (const Sweep& sweep : sweeps) total += sweep.length();
   const Stopwatch watch;
   for (const Sweep& sweep : sweeps) {
-    SweepRun run(layout.world(), sweep, hooks);
-    if (layout.holds(sweep.checkpoint)) run.resume();
-    run.complete([&](int64_t spp, double length) {
+    fs::create_directories(sweep.checkpoint.parent_path());
+    layout.guard.claim(sweep.checkpoint);
+    SweepRun(layout.world(), sweep, layout.guard, hooks).run([&](int64_t spp, double length) {
       const double fraction = std::min((done + length) / total, 1.0);
       hooks.progress({spp, fraction, watch.seconds() * (1 - fraction) / fraction});
     });
+    layout.guard.release(sweep.checkpoint);
     done += sweep.length();
   }
 }

@@ -12,6 +12,8 @@
 
 namespace delray {
 
+class Layout;
+
 // One image: a line of results.csv.
 struct StudyRow {
   std::string method;
@@ -22,6 +24,7 @@ struct StudyRow {
   double render_seconds = 0;  // tracing alone; all of an external image's time
   int threads = 0;            // 0 for an external image
   std::map<std::string, double> scores;
+  bool asked = true;  // by this command, rather than by an earlier one
 };
 
 // Over the seeds.
@@ -38,7 +41,9 @@ struct StudyPoint {
   // The two parts of the untrimmed relMSE. NaN with one seed. The first is a noisy estimate, which
   // is often negative if there is no bias.
   double squared_bias = 0, variance = 0;
-  double bias_standard_error = 0;  // of squared_bias; NaN with fewer than three seeds
+  double bias_standard_error = 0;  // of squared_bias, at most; NaN with fewer than three seeds
+
+  bool is_biased() const { return squared_bias > 3 * bias_standard_error; }
 };
 
 struct StudyCurve {
@@ -63,17 +68,17 @@ struct StudyResult {
 // Makes or reuses the reference, renders what the folder lacks, scores every image, and writes the
 // tables, the figures and the page. Throws Stopped as render does; the next call goes on from
 // there.
-StudyResult study(const StudyOptions& options, const RenderHooks& hooks);
+// If given, `render_elsewhere` has the first go at the images that are asked for and missing.
+StudyResult study(const StudyOptions& options, const RenderHooks& hooks,
+                  const std::function<void(Layout&)>& render_elsewhere = {});
 
 // Renders the images of one seed, counted from 0, and returns the folder inside options.folder that
 // holds them all. It needs no reference, and shares may run side by side, or elsewhere if that
 // folder is then copied.
 std::filesystem::path study_share(const StudyOptions& options, int share, const RenderHooks& hooks);
 
-// Makes the reference alone, if study would.
-void study_reference(const StudyOptions& options, const RenderHooks& hooks);
-
-// As study, but of the images that the folder has so far. It renders nothing.
+// As study, but of the images that the folder has so far. It renders nothing, and leaves out the
+// methods, levels and seeds that the options exclude.
 StudyResult collect_study(const StudyOptions& options, const RenderHooks& hooks);
 
 // For a terminal.

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/files.h"
-
 namespace delray {
 namespace {
 
@@ -27,10 +25,15 @@ std::string csv_number(double value) {
 }
 std::string csv_unless_zero(double value) { return value == 0 ? "" : csv_number(value); }
 
-void write_csv(const std::filesystem::path& path, const Table& table) {
-  write_file(path, [&](std::ofstream& out) {
-    for (const auto& row : table) out << fmt::format("{}\n", fmt::join(row, ","));
-  });
+std::string csv_of(const Table& table) {
+  std::string text;
+  for (const auto& row : table) text += fmt::format("{}\n", fmt::join(row, ","));
+  return text;
+}
+
+// Empty where there are too few seeds to tell.
+std::string verdict(const StudyPoint& point) {
+  return std::isnan(point.bias_standard_error) ? "" : point.is_biased() ? "yes" : "no";
 }
 
 Table results_csv(const StudyResult& result) {
@@ -54,6 +57,7 @@ Table summary_csv(const StudyResult& result) {
                   "squared_bias_standard_error", "variance", "spp_slope", "seconds_slope",
                   "relmse_standard_error"}};
   for (const auto& formula : result.formulas) table[0].push_back(formula.first);
+  table[0].emplace_back("bias_found");
   for (const StudyCurve& curve : result.curves) {
     for (const StudyPoint& point : curve.points) {
       table.push_back({csv_text(result.scene), csv_text(curve.method), csv_number(point.spp),
@@ -65,6 +69,7 @@ Table summary_csv(const StudyResult& result) {
       for (const auto& formula : result.formulas) {
         table.back().push_back(csv_number(point.scores.at(formula.first).mean));
       }
+      table.back().push_back(verdict(point));
     }
   }
   return table;
@@ -98,7 +103,7 @@ std::string printable(std::string text) {
 
 Table point_table(const StudyResult& result) {
   Table table = {{"method", "spp", "seconds", "relMSE", "+/-", "corrected", "bias^2", "+/-",
-                  "variance", "PSNR", "SSIM", "FLIP"}};
+                  "found", "variance", "PSNR", "SSIM", "FLIP"}};
   for (const StudyCurve& curve : result.curves) {
     for (const StudyPoint& point : curve.points) {
       const auto mean = [&](const std::string& name) { return point.scores.at(name).mean; };
@@ -107,7 +112,7 @@ Table point_table(const StudyResult& result) {
                        rounded("{:.1e}", point.scores.at("relmse").standard_error),
                        rounded("{:.3e}", result.noise_floor ? mean(result.error) : NAN),
                        rounded("{:.2e}", point.squared_bias),
-                       rounded("{:.1e}", point.bias_standard_error),
+                       rounded("{:.1e}", point.bias_standard_error), verdict(point),
                        rounded("{:.2e}", point.variance), rounded("{:.2f}", mean("psnr")),
                        rounded("{:.4f}", mean("ssim")), rounded("{:.4f}", mean("flip"))});
     }
@@ -130,16 +135,17 @@ std::string summary_table(const StudyResult& result) {
     if (name == "relmse") text += fmt::format("relMSE is the {}.\n", formula);
   }
   if (result.noise_floor) {
-    text +=
-        fmt::format("The reference's own relMSE is {:.3e}; the corrected errors leave it out.\n",
-                    *result.noise_floor);
+    text += fmt::format(
+        "The reference's noise adds {:.3e} to each; the corrected errors leave that out.\n",
+        *result.noise_floor);
   }
   return text;
 }
 
-void write_tables(const std::filesystem::path& folder, const StudyResult& result) {
-  write_csv(folder / "results.csv", results_csv(result));
-  write_csv(folder / "summary.csv", summary_csv(result));
+void write_tables(const std::filesystem::path& folder, const StudyResult& result,
+                  const Guard& guard, Attempts& attempts) {
+  attempts.make([&] { guard.write_text(folder / "results.csv", csv_of(results_csv(result))); });
+  attempts.make([&] { guard.write_text(folder / "summary.csv", csv_of(summary_csv(result))); });
 }
 
 }  // namespace delray

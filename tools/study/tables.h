@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/guard.h"
 #include "study/study.h"
 
 namespace delray {
@@ -12,7 +13,8 @@ Table point_table(const StudyResult& result);
 Table slope_table(const StudyResult& result);
 
 // Writes results.csv and summary.csv.
-void write_tables(const std::filesystem::path& folder, const StudyResult& result);
+void write_tables(const std::filesystem::path& folder, const StudyResult& result,
+                  const Guard& guard, Attempts& attempts);
 
 // Has a space for each control character.
 std::string printable(std::string text);

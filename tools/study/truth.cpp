@@ -1,11 +1,12 @@
 #include "study/truth.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/text.h"
 #include "image/frame_file.h"
 #include "image/image_file.h"
-#include "pipeline/layers.h"
-#include "pipeline/outputs.h"
+#include "pipeline/plan.h"
 
 namespace delray {
 namespace {
@@ -21,12 +22,23 @@ Goal default_goal(const StudyLevel& largest) {
   return goal;
 }
 
-bool is_met(const Goal& goal, const Frame& header) {
-  if (!setting(header, kUnfinishedSetting).empty()) return false;
-  const std::string error = setting(header, "relmse");
-  return (!goal.samples && !goal.target_error) ||
-         (goal.samples && header.spp() >= goal.samples->end) ||
-         (goal.target_error && !error.empty() && std::stod(error) <= *goal.target_error);
+// Whether the study leaves a reference of ours as it is.
+bool is_enough(const Layout& layout, const Goal& goal, const Holding& saved) {
+  const Frame& header = saved.header;
+  if (is_unfinished(header) && layout.makes_reference()) return false;
+  // A file that can't be continued is taken at its word.
+  const bool states_less =
+      !saved.raw && goal.target_error &&
+      parse_number<double>(setting(header, "relmse")).value_or(INFINITY) <= *goal.target_error;
+  return (!goal.samples && !goal.target_error) || is_met(goal, header) || states_less ||
+         (goal.samples && header.spp() >= goal.samples->end);
+}
+
+// Its own reference is set aside if a restart has changed the view.
+bool is_replaced(const Layout& layout) {
+  const fs::path file = layout.reference_file();
+  return layout.options.restart && layout.options.reference.empty() && is_frame_file(file) &&
+         !same_view(read_frame_header(file), layout.blank);
 }
 
 void require_same_scene(const Layout& layout, const Frame& header) {
@@ -39,30 +51,39 @@ void require_same_scene(const Layout& layout, const Frame& header) {
 
 }  // namespace
 
+void check_truth(const Layout& layout) {
+  const fs::path file = layout.reference_file();
+  if (!fs::exists(file)) {
+    if (output_format(file) == OutputFormat::exr) return;
+    throw Error("there is no {}, and a reference can be made only as an .exr", file.string());
+  }
+  if (is_replaced(layout)) return;
+  if (layout.options.reference.empty() && is_frame_file(file)) {
+    layout.require_same_view(file, read_frame_header(file));
+  }
+  std::vector<std::string> notes;
+  read_truth(layout, notes);
+}
+
 void make_truth(const Layout& layout, const RenderHooks& hooks) {
   const StudyOptions& study = layout.options;
   const fs::path file = layout.reference_file();
-  // A reference that the user names is replaced by nothing, and grows only if asked to.
-  const bool is_own = study.reference.empty();
+  if (is_replaced(layout)) layout.guard.set_aside(file, "is of another scene, resolution or crop");
   RenderOptions options;
-  options.restart = is_own && study.restart;
-  options.resume = !options.restart && fs::exists(file);
+  options.resume = fs::exists(file);
   options.crop = study.crop;
+  // A reference that the user names grows only if asked to.
   Goal& goal = options;
   goal = study.reference_goal;
-  if (goal.empty() && (is_own || !options.resume)) goal = default_goal(layout.levels.back());
-
+  if (goal.empty() && (study.reference.empty() || !options.resume)) {
+    goal = default_goal(layout.whole.levels.back());
+  }
   if (options.resume) {
-    if (!is_frame_file(file)) return;
-    const Frame header = read_frame_header(file);
-    if (is_own) layout.holds(file);
-    require_same_scene(layout, header);
-    if (sequence_of(header) != Sequence::reference || is_met(goal, header)) return;
-    options.seed = header.seed;
-    options.crop = header.window;
-    options.gradients = setting(header, "integrator") != "path";
-  } else if (output_format(file) != OutputFormat::exr) {
-    throw Error("there is no {}, and a reference can be made only as an .exr", file.string());
+    const Holding saved = holding_of(file);
+    if (!saved.is_reference() || is_enough(layout, goal, saved)) return;
+    options.seed = saved.header.seed;
+    options.crop = saved.header.window;
+    options.gradients = setting(saved.header, "integrator") != "path";
   }
   options.scene = study.scene;
   options.overrides = study.overrides;
@@ -78,7 +99,9 @@ void make_truth(const Layout& layout, const RenderHooks& hooks) {
 
 Picture read_matching(const Layout& layout, const fs::path& file) {
   const Frame& blank = layout.blank;
-  Picture own = {"the study", {}, {}, blank.window, {0, 0, blank.full_width, blank.full_height}};
+  Picture own = {.name = "the study",
+                 .window = blank.window,
+                 .display = {0, 0, blank.full_width, blank.full_height}};
   Picture picture = read_picture(file);
   match_windows(picture, own);
   if (own.window != blank.window) throw Error("{} covers only part of the study", file.string());
@@ -87,18 +110,16 @@ Picture read_matching(const Layout& layout, const fs::path& file) {
 
 Picture read_truth(const Layout& layout, std::vector<std::string>& notes) {
   const fs::path file = layout.reference_file();
+  require_same_scene(layout, holding_of(file).header);
   Picture truth = read_matching(layout, file);
-  if (is_frame_file(file)) {
-    const Frame header = read_frame_header(file);
-    require_same_scene(layout, header);
-    const std::string spec = setting(header, "reconstruct"),
-                      method = spec.substr(0, spec.find(':'));
-    if ((method != "none" && method != "l2" && method != "unbiased") ||
-        !setting(header, "blur").empty()) {
-      notes.emplace_back(
-          "The reference is denoised or blurred, which favours methods like its own. delray "
-          "reference makes an unbiased one.");
-    }
+  if (is_biased(truth.header)) {
+    notes.emplace_back(
+        "The reference is denoised or blurred, which favours methods like its own. delray "
+        "reference makes an unbiased one.");
+  }
+  if (is_unfinished(truth.header)) {
+    notes.push_back(fmt::format("The reference is unfinished, and is used as it stands, at {} spp.",
+                                truth.header.spp()));
   }
   if (truth.low_dynamic_range) {
     notes.emplace_back("The reference is clipped and taken as sRGB, which counts as error.");

@@ -8,6 +8,9 @@
 
 namespace delray {
 
+// Throws if the reference that is there can't serve, or an absent one can't be made.
+void check_truth(const Layout& layout);
+
 // Renders the reference if it is absent, and continues one of ours that is short of its goal.
 void make_truth(const Layout& layout, const RenderHooks& hooks);
 

@@ -12,7 +12,8 @@ using std::numbers::pi;
 
 void add_round(const Primitive& p, Stage& stage, double radius, const Transform& axes,
                std::vector<RoundShape>& shapes) {
-  if (radius < kPositive.low) return p.value.note("it has no area, and is left out");
+  if (radius < kPositive.low * kPositive.low)
+    return p.value.note("it has no area, and is left out");
   shapes.push_back({Vec3f::from(p.transform.position), float(radius), Vec3f::from(axes.x),
                     Vec3f::from(axes.y), Vec3f::from(axes.z), stage.surfaces.add(p.surface)});
 }

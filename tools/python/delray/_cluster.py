@@ -92,7 +92,8 @@ class _Tree:
             self.running.append(_Node(future, end - begin))
 
     def add_finished(self) -> None:
-        with suppress(TimeoutError):
+        # Otherwise `wait` looks for a default client.
+        with suppress(TimeoutError), self.client.as_current():
             wait([node.future for node in self.running], 0.2, "FIRST_COMPLETED")
         for node in [node for node in self.running if node.future.done()]:
             if node.future.status in ("error", "cancelled"):
@@ -181,9 +182,9 @@ def render_images(
     submit = partial(client.submit, threads=threads, pure=False)
     wanted = _submit_images(submit, _send(client, packed_scene), images)
     try:
-        for future in as_completed(wanted):
+        for future in as_completed(wanted, loop=client.loop):
             spp, file = wanted.pop(future)
-            future.result().write(file)
+            future.result().write(file, False)
             progress(_native.Progress(spp, 1 - len(wanted) / len(images), 0))
     finally:
         wanted.clear()

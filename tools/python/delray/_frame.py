@@ -59,9 +59,12 @@ class Frame:
         """The estimated error of a frame that has the layer "standard_error"."""
         return float(self.settings["relmse"]) if "relmse" in self.settings else None
 
-    def save(self, path: FileName) -> None:
-        """Write the frame EXR, or the final image as a PFM or a tone-mapped PNG."""
-        self._native.write(path)
+    def save(self, path: FileName, *, restart: bool = False) -> None:
+        """Write the frame EXR, or the final image as a PFM or a tone-mapped PNG.
+
+        A reference or an unfinished frame at that name is lost only with `restart`.
+        """
+        self._native.write(path, restart)
 
     def __getitem__(self, layer: str) -> Array:
         return self.layers[layer]

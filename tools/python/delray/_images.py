@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._frame import Array, FileName, Frame
 from ._native import UsageError
-from ._options import as_words
 
 
 def _pixels(image: ArrayLike) -> Array:
@@ -29,9 +28,12 @@ def read_image(path: FileName) -> Array:
     return _native.read_image(path)
 
 
-def write_image(path: FileName, image: ArrayLike) -> None:
-    """Write linear light as an EXR or PFM of float32, or as an sRGB PNG."""
-    _native.write_image(path, _pixels(image))
+def write_image(path: FileName, image: ArrayLike, *, restart: bool = False) -> None:
+    """Write linear light as an EXR or PFM of float32, or as an sRGB PNG.
+
+    A reference or an unfinished frame at that name is lost only with `restart`.
+    """
+    _native.write_image(path, _pixels(image), restart)
 
 
 def blur(
@@ -83,8 +85,7 @@ def reconstruct(
         native = _native.Frame.from_layers(layers, spp or 0, threads or 0)
     else:
         native = _native.Frame.read(frame, threads or 0)
-    words = as_words({"reconstruct": method, "prior": prior})
-    return _native.reconstruct(native, words, threads or 0)
+    return _native.reconstruct(native, method or "", prior or "", threads or 0)
 
 
 def compare(

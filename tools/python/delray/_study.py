@@ -28,7 +28,8 @@ class StudyOptions(SceneOptions, total=False):
 def study(scene: Scene, **options: Unpack[StudyOptions]) -> list[dict[str, Any]]:
     """Measure how methods converge, as `delray study` does, and return a row for each image.
 
-    The images, figures and page are kept only if `output` names a folder.
+    The images, figures and page are kept only if `output` names a folder. Its report also has
+    the images of earlier calls.
     """
     rest: dict[str, Any] = dict(options)
     sweeper = None

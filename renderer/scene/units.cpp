@@ -1,0 +1,96 @@
+#include "scene/units.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "scene/limits.h"
+
+namespace delray {
+namespace {
+
+// A scene within these is left as it is. Details are up to 2^24 times smaller than their reach.
+constexpr double kLeastReach = 0x1p-14, kMostReach = 0x1p30;
+
+float size_of(const Vec3f& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
+
+void multiply(float& value, double factor) {
+  value = float(std::clamp(value * factor, -limits::kRadiance, limits::kRadiance));
+}
+
+void multiply(Vec3f& vector, double factor) {
+  for (int axis = 0; axis < 3; ++axis) multiply(vector[axis], factor);
+}
+
+void scale(Scene& scene, double factor) {
+  Camera& camera = scene.camera;
+  for (float* length : {&camera.aperture_radius, &camera.focus_distance, &camera.cat_eye}) {
+    multiply(*length, factor);
+  }
+  for (MeshVertex<float>& vertex : scene.vertices) multiply(vertex.position, factor);
+  for (Instance<float>& instance : scene.instances) {
+    multiply(instance.position, factor);
+    multiply(instance.error, factor);
+  }
+  for (std::vector<RoundShape>* shapes : {&scene.spheres, &scene.disks}) {
+    for (RoundShape& shape : *shapes) {
+      multiply(shape.center, factor);
+      multiply(shape.radius, factor);
+    }
+  }
+  for (PointLight& light : scene.points) {
+    multiply(light.position, factor);
+    multiply(light.intensity, factor * factor);
+  }
+  for (Vec3f& absorption : scene.media) multiply(absorption, 1 / factor);
+  scene.unit = float(1 / factor);
+}
+
+}  // namespace
+
+bool Reach::is_traceable() const { return most == 0 || (most > 0x1p-33 && most < 0x1p40); }
+
+Reach reach_of(const Scene& scene) {
+  Reach reach;
+  const auto include = [&](double distance) {
+    reach.least = reach.most == 0 ? distance : std::min(reach.least, distance);
+    reach.most = std::max(reach.most, distance);
+  };
+  const auto reach_of_triangle = [&](const Triangle& triangle) {
+    const auto corner = [&](int i) {
+      return size_of(scene.vertices[triangle.vertices[i]].position);
+    };
+    return std::max({corner(0), corner(1), corner(2)});
+  };
+  const std::span triangles(scene.triangles);
+  const size_t unshared =
+      scene.instances.empty() ? triangles.size() : scene.instances.front().first_triangle;
+  for (const Triangle& triangle : triangles.first(unshared)) include(reach_of_triangle(triangle));
+
+  // Uses of one mesh follow each other.
+  int measured = kNone;
+  double radius = 0;
+  for (const Instance<float>& use : scene.instances) {
+    if (std::exchange(measured, use.first_triangle) != use.first_triangle) {
+      radius = 0;
+      for (const Triangle& triangle : triangles.subspan(use.first_triangle, use.triangle_count)) {
+        radius = std::max<double>(radius, reach_of_triangle(triangle));
+      }
+    }
+    include(size_of(use.position) + radius * (size_of(use.x) + size_of(use.y) + size_of(use.z)));
+  }
+  for (const std::vector<RoundShape>* shapes : {&scene.spheres, &scene.disks}) {
+    for (const RoundShape& shape : *shapes) include(size_of(shape.center) + shape.radius);
+  }
+  return reach;
+}
+
+void choose_unit(Scene& scene, const Reach& reach) {
+  if (reach.most == 0 || (reach.least >= kLeastReach && reach.most <= kMostReach)) return;
+  const double factor =
+      std::min(1 / std::sqrt(reach.least * reach.most), 32 * kMostReach / reach.most);
+  scale(scene, std::exp2(std::floor(std::log2(factor))));
+}
+
+}  // namespace delray

@@ -1,0 +1,88 @@
+#include "pipeline/error_target.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.h"
+#include "pipeline/batches.h"
+
+namespace delray {
+namespace {
+
+constexpr int64_t kFirstCheck = 4 * int64_t(kBatches);
+// The witness is an earlier check with at most 1 / kWitnessGap of the samples.
+constexpr double kWitnessGap = 1.5;
+// In samples of the whole picture: too few to stop on, and enough to need no witness.
+constexpr double kFewSamples = 1 << 16, kManySamples = 1 << 23;
+constexpr int64_t kManySpp = 256;
+
+}  // namespace
+
+ErrorChecks::ErrorChecks(const Frame& header)
+    : pixels_(double(header.window.width) * header.window.height) {
+  const std::string text = setting(header, kErrorChecksSetting);
+  for (const std::string_view item : split(text, ',')) {
+    const std::vector<std::string_view> pair = split(item, ':');
+    const auto spp = parse_number<int64_t>(pair.front());
+    const auto error = parse_number<double>(pair.back());
+    if (spp > 0 && spp <= header.spp() && error >= 0) add(*spp, *error);
+  }
+}
+
+void ErrorChecks::add(int64_t spp, double error) {
+  // Estimates from before the first light was found say nothing about later ones.
+  std::erase_if(checks_,
+                [&](const Check& check) { return check.spp >= spp || std::isinf(check.error); });
+  if (spp < kFirstCheck) return;
+  checks_.push_back({spp, error});
+  while (checks_.size() > 2 && kWitnessGap * double(checks_[1].spp) <= double(spp)) {
+    checks_.erase(checks_.begin());
+  }
+}
+
+void ErrorChecks::record(Frame& frame) const {
+  std::vector<std::string> items;
+  items.reserve(checks_.size());
+  for (const Check& check : checks_) items.push_back(fmt::format("{}:{}", check.spp, check.error));
+  frame.settings.erase(kErrorChecksSetting);
+  if (!items.empty()) frame.settings[kErrorChecksSetting] = fmt::to_string(fmt::join(items, ","));
+}
+
+int64_t ErrorChecks::least_spp() const { return int64_t(std::ceil(kFewSamples / pixels_)); }
+
+bool ErrorChecks::has_witness() const {
+  return kWitnessGap * double(checks_.front().spp) <= double(checks_.back().spp);
+}
+
+double ErrorChecks::expected_spp(double target) const {
+  if (checks_.empty()) return kFirstCheck;
+  const auto spp = double(checks_.back().spp);
+  double expected = double(least_spp());
+  if (!has_witness() && (spp < kManySpp || spp * pixels_ < kManySamples)) {
+    expected = std::max(expected, kWitnessGap * double(checks_.front().spp));
+  }
+  // The error falls as 1 / spp, and the worst of the recent forecasts counts.
+  for (const Check& check : checks_) {
+    expected = std::max(expected, double(check.spp) * check.error / target);
+  }
+  return expected;
+}
+
+bool ErrorChecks::confirm(double target, int64_t spp) const {
+  return !checks_.empty() && checks_.back().spp == spp && expected_spp(target) <= double(spp);
+}
+
+bool ErrorChecks::is_hopeless() const {
+  return !checks_.empty() && std::isinf(checks_.back().error) && checks_.back().spp > kFirstCheck &&
+         double(checks_.back().spp) * pixels_ >= kManySamples;
+}
+
+int64_t ErrorChecks::next_spp(double target, int64_t spp) const {
+  if (checks_.empty() || checks_.back().spp != spp) return std::max(spp, kFirstCheck);
+  const auto now = double(spp);
+  return int64_t(std::ceil(std::clamp(1.02 * expected_spp(target), 1.05 * now, 2 * now)));
+}
+
+}  // namespace delray
