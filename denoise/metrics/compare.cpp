@@ -295,7 +295,10 @@ void check_options(const CompareOptions& options) {
   }
 }
 
-double comparison_bytes(const Window& size) { return Image::bytes(size, 48); }
+double comparison_bytes(const Window& size) {
+  // The blurs' scratch lines count where there are few rows.
+  return Image::bytes({0, 0, size.width, size.height + 4}, 44);
+}
 
 Comparison compare(const Image& test, const Image& reference, const CompareOptions& options,
                    const Image& standard_error) {

@@ -70,7 +70,7 @@ std::vector<Method> make_methods() {
        "the base paths alone, as plain path tracing gives",
        {.primal = true},
        Bias::none,
-       12,
+       {12},
        {},
        [](const Buffers& buffers, const Reconstruction&, const Inspect&) {
          return buffers.primal;
@@ -79,7 +79,7 @@ std::vector<Method> make_methods() {
        "screened Poisson, least squares; unbiased",
        {.gradients = true},
        Bias::none,
-       24,
+       {20},
        {alpha},
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l2)(buffers, settings.alpha);
@@ -88,7 +88,7 @@ std::vector<Method> make_methods() {
        "screened Poisson, least absolute values; resists outliers, but darkens",
        {.gradients = true},
        Bias::some,
-       110,
+       {34, true},
        {alpha},
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l1)(buffers, settings.alpha);
@@ -97,7 +97,7 @@ std::vector<Method> make_methods() {
        "non-local means, guided by albedo and normal; needs no gradients",
        {.primal = true, .primal_variance = true, .features = true},
        Bias::some,
-       110,
+       {56},
        {prefilter, intermediates},
        [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
          return DELRAY_DISPATCH(reconstruct_nlm)(buffers, settings.filter, inspect);
@@ -106,7 +106,7 @@ std::vector<Method> make_methods() {
        "filtering-based reconstruction (Yan et al. 2024)",
        {.primal = true, .primal_variance = true, .gradients = true, .features = true, .spp = true},
        Bias::some,
-       110,
+       {88, true},
        {number("levels", 1, 4, "levels of the pyramid", DELRAY_FIELD(filter.levels)),
         window_setting(),
         number("sweeps", 0, 1000, "rounds of the search for weights", DELRAY_FIELD(filter.sweeps)),
@@ -131,7 +131,7 @@ std::vector<Method> make_methods() {
        "Poisson, each half of the samples weighted by the other's variance; for references",
        {.gradients = true, .halves = true},
        Bias::none,
-       150,
+       {106, true},
        {},
        nullptr},
       {"fused",
@@ -143,7 +143,7 @@ std::vector<Method> make_methods() {
         .features = true,
         .spp = true},
        Bias::some,
-       110,
+       {88, true},
        {choice("prior", "regression", "oidn", "the denoiser", DELRAY_FIELD(fusion.oidn)),
         number("rounds", 0, 2, "rounds of denoising and fusing", DELRAY_FIELD(fusion.rounds)),
         toggle("energy", "give each region its unbiased mean", DELRAY_FIELD(fusion.restore_energy)),

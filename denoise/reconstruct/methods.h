@@ -17,12 +17,18 @@ struct Setting {
 
 enum class Bias { none, some };
 
+// A measured upper bound.
+struct WorkingMemory {
+  int planes;  // one-channel grids
+  bool multigrid = false;
+};
+
 struct Method {
   const char* name;
   const char* help;
   Needs needs;
   Bias bias;
-  int working_planes;  // an upper bound on its memory, in one-channel grids
+  WorkingMemory memory;
   std::vector<Setting> settings;
   Grid (*run)(const Buffers&, const Reconstruction&, const Inspect&);  // null with needs.halves
 };

@@ -8,7 +8,14 @@
 namespace delray {
 
 double reconstruction_bytes(const Window& window, const Reconstruction& reconstruction) {
-  return Grid::bytes(window, find_method(reconstruction.method).working_planes);
+  const WorkingMemory& memory = find_method(reconstruction.method).memory;
+  double bytes = Grid::bytes(window, memory.planes);
+  // Its levels halve only the width, so in a narrow picture their margins add up.
+  constexpr int kPlanesPerLevel = 21;
+  for (int width = window.width; memory.multigrid && width > 0; width /= 2) {
+    bytes += Grid::bytes({0, 0, (width + 1) / 2, window.height}, kPlanesPerLevel);
+  }
+  return bytes;
 }
 
 bool is_biased(const Reconstruction& reconstruction) {

@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kMemoryPerMeshByte = 3;
-
 // The same however the way to the file is spelt. A link to it may have other neighbours.
 fs::path identity(const fs::path& file) {
   return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
@@ -46,13 +44,6 @@ std::shared_ptr<const Mesh> Assets::request_mesh(const Value& name) {
   mesh = std::make_shared<Mesh>();
   if (!is_mesh_file(*path)) {
     name.fail("a mesh must be an .obj or .wo3 file");
-    return mesh;
-  }
-  // The file is held whole, beside the mesh and what the reader makes on the way to it.
-  mesh_bytes_ += kMemoryPerMeshByte * double(fs::file_size(*path));
-  if (mesh_bytes_ > memory_) {
-    name.fail(fmt::format("reading the meshes so far needs about {} of memory, and {} is available",
-                          describe_bytes(mesh_bytes_), describe_bytes(memory_)));
     return mesh;
   }
   jobs_.push_back({name, fs::file_size(*path), [=](Outcome& outcome) {

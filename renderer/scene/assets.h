@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/allowance.h"
 #include "scene/bitmap.h"
 #include "scene/fields.h"
 #include "scene/mesh.h"
@@ -49,7 +48,6 @@ class Assets {
   std::map<const Mesh*, std::shared_ptr<Mesh>> smoothed_;
   std::vector<Job> jobs_;
   std::string digests_;
-  double memory_ = available_memory(), mesh_bytes_ = 0;
 };
 
 }  // namespace delray

@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "core/allowance.h"
 #include "core/error.h"
 #include "scene/json.h"
 #include "scene/limits.h"
@@ -54,6 +55,16 @@ struct Census {
   }
 };
 
+// The reader's own lists, and the mesh.
+double bytes_to_read(const Census& census) {
+  constexpr size_t kNumbering = 16, kSmoothing = sizeof(Vec3d) + sizeof(Vec3f);
+  const size_t vertices = std::max({census.positions, census.uvs, census.normals});
+  return double(census.positions * sizeof(Vec3d) + census.uvs * sizeof(Vec2f) +
+                vertices * (sizeof(Mesh::Vertex) + kNumbering + kSmoothing) +
+                census.corners * (sizeof(Corner) + sizeof(Triangle) / 2) +
+                census.faces * sizeof(Face));
+}
+
 // Numbers the distinct corners. Those of one position are chained, newest first.
 class CornerTable {
  public:
@@ -89,6 +100,7 @@ class ObjReader : std::streambuf {
   ObjReader(std::string_view text, const std::string& source)
       : statements_(text, source), source_(source) {
     const Census census(text);
+    require_memory(bytes_to_read(census), "reading " + source);
     positions_.reserve(census.positions);
     uvs_.reserve(census.uvs);
     normals_.reserve(census.normals);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/allowance.h"
 #include "core/error.h"
 #include "scene/limits.h"
 #include "scene/mesh.h"
@@ -42,6 +43,9 @@ bool is_finite(Vec3f v) { return std::isfinite(v.x) && std::isfinite(v.y) && std
 Mesh parse_wo3(std::string_view bytes, const std::string& source) {
   Mesh mesh;
   const size_t vertex_count = take_count(bytes, sizeof(MeshVertex<float>), "vertices", source);
+  require_memory(
+      double(bytes.size() + vertex_count * (sizeof(Mesh::Vertex) - sizeof(MeshVertex<float>))),
+      "reading " + source);
   mesh.vertices.reserve(vertex_count);
   for (size_t i = 0; i < vertex_count; ++i) {
     auto [position, normal, uv] = take<MeshVertex<float>>(bytes);

@@ -124,7 +124,7 @@ TEST_CASE("Files that are too large are refused unread", "[scene]") {
     return folder / name;
   };
   CHECK_THROWS_WITH(folder.load_file(sparse("a.json", 3e8)), ContainsSubstring("over the limit"));
-  CHECK_THROWS_WITH(folder.load_file(sparse("a.obj", available_memory())),
+  CHECK_THROWS_WITH(folder.load_file(sparse("a.obj", 2 * available_memory())),
                     ContainsSubstring("GB of memory"));
 }
 

@@ -20,8 +20,11 @@ constexpr int64_t kManySpp = 256;
 
 }  // namespace
 
-ErrorChecks::ErrorChecks(const Frame& header)
-    : pixels_(double(header.window.width) * header.window.height) {
+// A light that is brighter than the spp makes fireflies of more than 1. A small picture gets the
+// samples to meet some, and a large one has them already.
+ErrorChecks::ErrorChecks(const Frame& header, double brightest)
+    : pixels_(double(header.window.width) * header.window.height),
+      least_spp_(std::clamp(brightest, kFewSamples / pixels_, 16 * kFewSamples / pixels_)) {
   const std::string text = setting(header, kErrorChecksSetting);
   for (const std::string_view item : split(text, ',')) {
     const std::vector<std::string_view> pair = split(item, ':');
@@ -50,8 +53,6 @@ void ErrorChecks::record(Frame& frame) const {
   if (!items.empty()) frame.settings[kErrorChecksSetting] = fmt::to_string(fmt::join(items, ","));
 }
 
-int64_t ErrorChecks::least_spp() const { return int64_t(std::ceil(kFewSamples / pixels_)); }
-
 bool ErrorChecks::has_witness() const {
   return kWitnessGap * double(checks_.front().spp) <= double(checks_.back().spp);
 }
@@ -59,7 +60,7 @@ bool ErrorChecks::has_witness() const {
 double ErrorChecks::expected_spp(double target) const {
   if (checks_.empty()) return kFirstCheck;
   const auto spp = double(checks_.back().spp);
-  double expected = double(least_spp());
+  double expected = least_spp_;
   if (!has_witness() && (spp < kManySpp || spp * pixels_ < kManySamples)) {
     expected = std::max(expected, kWitnessGap * double(checks_.front().spp));
   }

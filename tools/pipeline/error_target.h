@@ -17,8 +17,9 @@ inline constexpr const char* kErrorChecksSetting = "error_checks";
 
 class ErrorChecks {
  public:
-  // Goes on from those that the header records.
-  explicit ErrorChecks(const Frame& header);
+  // Goes on from those that the header records. `brightest` is the radiance of the scene's
+  // brightest light, and so the most that one path is likely to carry.
+  explicit ErrorChecks(const Frame& header, double brightest = 0);
 
   // `error` is infinite if the frame has no estimate. Replaces any check of as many samples or
   // more.
@@ -41,10 +42,9 @@ class ErrorChecks {
     double error;
   };
 
-  int64_t least_spp() const;
   bool has_witness() const;
 
-  double pixels_;
+  double pixels_, least_spp_;
   std::vector<Check> checks_;  // the latest, and as many before it as still count
 };
 

@@ -79,7 +79,7 @@ class Run {
         plan_(std::move(plan)),
         wanted_(plan_.goal.samples.value_or(SampleRange{})),
         sum_(*plan_.world, plan_.sampling),
-        checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank),
+        checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank, brightest_light(*plan_.world)),
         next_checkpoint_(options.checkpoint_seconds.value_or(kCheckpointSeconds)) {
     rehearse(plan_.finishing, plan_.blank);
     first_rays_ = tally(plan_.saved, kRaysSetting);
