@@ -1,11 +1,11 @@
+#include <tbb/global_control.h>
+
 #include <atomic>
 #include <cmath>
 
-#include "core/files.h"
 #include "core/lane_math.h"
 #include "core/threads.h"
 #include "support/catch.h"
-#include "support/scratch.h"
 
 using namespace delray;
 
@@ -26,4 +26,18 @@ TEST_CASE("blocks cover a range once with the threads asked for", "[core]") {
   });
   CHECK(threads == 8);
   CHECK(covered == 103);
+}
+
+TEST_CASE("one call's threads limit nobody else's", "[core]") {
+  const auto allowed = [] {
+    return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  };
+  const size_t usual = allowed();
+  with_threads(1, [&] {
+    CHECK(thread_count() == 1);
+    CHECK(allowed() == usual);
+  });
+  const int many = int(usual) + 1;
+  with_threads(many,
+               [&] { with_threads(many + 5, [&] { CHECK(allowed() >= size_t(many + 5)); }); });
 }

@@ -83,6 +83,12 @@ def test_float_images(tmp_path: Path, fault: str) -> None:
     assert ours["flip"] == pytest.approx(flip(test, reference, "HDR"), rel=1e-3)
 
 
+def test_a_reference_with_negative_values(tmp_path: Path) -> None:
+    test, reference = room(), spoil(room(), "negative values")
+    ours = scores(tmp_path, test, reference)
+    assert ours["flip"] == pytest.approx(flip(test, reference, "HDR"), rel=1e-3)
+
+
 def test_png_images(tmp_path: Path) -> None:
     pair = (spoil(room(), "heavy noise"), room())
     test, reference = (np.round(255 * srgb(image)).astype(np.uint8) for image in pair)

@@ -149,5 +149,24 @@ TEST_CASE("Container limits count, wherever they are set", "[pipeline]") {
   CHECK(available_memory(root / "") == 1e6);
 }
 
+TEST_CASE("A container's other processes count, and its cached files do not", "[pipeline]") {
+  const Scratch root;
+  root.write("proc/self/status", "RssAnon: 10 kB\n");
+  SECTION("version 2") {
+    root.write("proc/self/cgroup", "0::/job\n");
+    root.write("sys/fs/cgroup/job/memory.max", "1000000\n");
+    root.write("sys/fs/cgroup/job/memory.current", "900000\n");
+    root.write("sys/fs/cgroup/job/memory.stat",
+               "anon 600000\ninactive_file 200000\nactive_file 100000\n");
+  }
+  SECTION("version 1") {
+    root.write("proc/self/cgroup", "5:memory:/\n");
+    root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000000\n");
+    root.write("sys/fs/cgroup/memory/memory.usage_in_bytes", "900000\n");
+    root.write("sys/fs/cgroup/memory/memory.stat", "inactive_file 7\ntotal_inactive_file 300000\n");
+  }
+  CHECK(available_memory(root / "") == 4e5);
+}
+
 }  // namespace
 }  // namespace delray::test

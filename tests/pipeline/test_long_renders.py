@@ -19,6 +19,7 @@ from program import (
     assert_same_frames,
     channels,
     header,
+    interrupt,
     refusal,
     run,
     spp,
@@ -37,13 +38,6 @@ KINDS = {
     "path reference": ["reference", "--integrator", "path"],
 }
 ENDLESS = [*SMALL, "--spp", 10**8, "--checkpoint", "1ms"]
-
-
-def interrupt(number, saved, *words):
-    process = start(*words)
-    wait_until(Path(saved).exists)
-    process.send_signal(number)
-    return process.communicate()[1], process.returncode
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -102,7 +96,7 @@ def has_grown_draft(process):
         return False
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_saves_and_stops(number):
     message, status = interrupt(number, "a.exr", "render", *ENDLESS, "-o", "a.exr")
     saved = spp("a.exr")
@@ -142,11 +136,14 @@ def test_an_output_without_raw_layers_has_a_checkpoint_beside_it(output):
 
 def test_a_full_disk_leaves_the_last_frame():
     run("render", *SMALL, "--spp", 2, "-o", "a.exr")
+    # The disk fills once the render has begun.
+    process = start("render", *ENDLESS, "-o", "a.exr", "--resume")
+    wait_until(lambda: spp("a.exr") > 2)
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (5000, 5000))
+    next(line for line in process.stderr if "the checkpoint failed: cannot write a.exr" in line)
     before = Path("a.exr").read_bytes()
-    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, 5000))
-    words = ["render", *SMALL, "--spp", 200, "-o", "a.exr", "--resume", "--checkpoint", "0.001ms"]
-    message = run(*words, status=1, preexec_fn=limit).stderr
-    assert "the checkpoint failed: cannot write a.exr" in message
+    process.terminate()
+    assert "could not be saved" in process.communicate()[1]
     assert Path("a.exr").read_bytes() == before
     assert os.listdir() == ["a.exr"]
 
@@ -216,6 +213,14 @@ def test_frames_that_do_not_add_up_are_refused():
     assert "missing.exr" in merge("missing.exr")
     assert "no raw layers" in refusal("render", *SMALL, "-o", "color.exr", "--resume")
     assert not Path("out.exr").exists()
+
+
+def test_merge_tells_how_shares_go_wrong():
+    for samples in ("2:4", "6:8"):
+        run("render", *SMALL, "--samples", samples, "-o", f"{samples[0]}.exr")
+    assert "the samples 0:2, 4:6" in run("merge", "2.exr", "6.exr", "-o", "a.exr").stderr
+    run("render", *SMALL, "--samples", "2:4", "--seed", 1, "-o", "b.exr")
+    assert "--samples" in refusal("merge", "2.exr", "b.exr", "-o", "a.exr")
 
 
 def test_a_constant_scene_is_exact_at_a_hundred_million_samples():

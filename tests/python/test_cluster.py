@@ -23,7 +23,7 @@ def client(tmp_path_factory):
             dashboard_address="127.0.0.1:0",
             local_directory=str(tmp_path_factory.mktemp("dask")),
         ) as cluster,
-        Client(cluster) as connection,
+        Client(cluster, set_as_default=False) as connection,
     ):
         yield connection
 
@@ -80,3 +80,11 @@ def test_a_study_has_the_errors_of_a_local_one(client):
     rows = delray.study(BOX, client=client, threads=3, output="study", **options)
     assert [row["relmse"] for row in rows] == pytest.approx([r["relmse"] for r in expected], 1e-3)
     assert {header(file, "settings/threads") for file in Path().glob("study/*/seed*/*")} == {"1"}
+
+
+def test_a_cluster_goes_on_from_a_reference_and_loses_none(client):
+    options = {"resolution": (16, 16), "client": client, "output": "r.exr"}
+    delray.reference(BOX, spp=32, **options)
+    with pytest.raises(delray.Error, match="holds a reference"):
+        delray.render(BOX, spp=2, **options)
+    assert delray.reference(BOX, spp=16, **options).spp == 32

@@ -12,18 +12,13 @@ from pathlib import Path
 import delray
 import numpy as np
 import pytest
-from program import BOX, ROOT, SMALL, assert_same_frames, channels, refusal, run, spp
+from program import BOX, ROOT, SMALL, assert_same_frames, color, refusal, run, spp
 
 pytestmark = pytest.mark.usefixtures("scratch")
 
 
 def small(function=delray.render, **options):
     return function(BOX, resolution=(24, 20), **options)
-
-
-def color(path):
-    frame = channels(path)
-    return np.dstack([frame[c] for c in "RGB"])
 
 
 def test_the_version_is_the_projects():
@@ -137,6 +132,13 @@ def test_reconstruct_takes_a_frame_a_file_or_arrays():
         delray.reconstruct(arrays | {"dx": arrays["dx"][:, :3]}, "l2")
 
 
+@pytest.mark.parametrize("integrator", ["gradient", "path"])
+def test_reconstruct_has_the_commands_default(integrator):
+    frame = small(spp=4, integrator=integrator, output="a.exr")
+    run("reconstruct", "a.exr", "-o", "b.exr")
+    assert np.array_equal(delray.reconstruct(frame), color("b.exr"))
+
+
 def test_blur_takes_any_stride_and_float_type():
     image = np.random.default_rng(1).random((31, 45, 3)).astype(np.float16).astype(np.float32)
     delray.write_image("in.exr", image)
@@ -171,6 +173,23 @@ def test_compare_takes_frames_files_and_arrays():
             assert scores[name] == pytest.approx(expected[name], rel=1e-5)
     with pytest.raises(delray.Error, match="24x19"):
         delray.compare(test.image[1:], truth)
+
+
+@pytest.mark.parametrize(
+    ("options", "doubt"),
+    [
+        ({"reconstruct": "l2"}, None),
+        ({"reconstruct": "l2", "set": "camera.fov=30"}, "different scenes"),
+        ({"reconstruct": "fused"}, "reconstructed by fused"),
+        ({"reconstruct": "l2", "blur": "box:1"}, "blurred"),
+        ({"reconstruct": "l2", "seed": 0}, "share samples"),
+    ],
+)
+def test_compare_says_what_is_wrong_with_a_reference(options, doubt, caplog):
+    test = small(spp=2, output="a.exr")
+    delray.compare(test, small(spp=4, output="r.exr", **{"seed": 1} | options))
+    for message in (caplog.text, run("compare", "a.exr", "r.exr").stderr):
+        assert doubt in message if doubt else message == ""
 
 
 def test_a_study_returns_the_rows_of_its_csv():

@@ -6,6 +6,7 @@
 #include "core/allowance.h"
 #include "core/files.h"
 #include "folder.h"
+#include "scene/fields.h"
 #include "scene/json.h"
 #include "scene/limits.h"
 
@@ -126,6 +127,28 @@ TEST_CASE("Files that are too large are refused unread", "[scene]") {
   CHECK_THROWS_WITH(folder.load_file(sparse("a.json", 3e8)), ContainsSubstring("over the limit"));
   CHECK_THROWS_WITH(folder.load_file(sparse("a.obj", 2 * available_memory())),
                     ContainsSubstring("GB of memory"));
+}
+
+TEST_CASE("Advice is worked out only for the problems that are shown", "[scene]") {
+  const Document document{"scene.json", Json("lamber")};
+  Report report({});
+  constexpr std::string_view kNames[] = {"lambert"};
+  for (int i = 0; i < 100; ++i)
+    Value(document, report).fail_with_suggestion(std::to_string(i), "lamber", kNames);
+  CHECK_THROWS_WITH(report.throw_problems(), ContainsSubstring("99; did you mean"));
+  CHECK(!report.shows_more());
+}
+
+TEST_CASE("A hundred thousand unknown names are all counted", "[scene]") {
+  constexpr int kCount = 100'000;
+  std::string bsdfs, primitives;
+  for (int i = 0; i < kCount; ++i) {
+    bsdfs += fmt::format(R"({}{{"name": "known {}", "type": "null"}})", i > 0 ? "," : "", i);
+    primitives += fmt::format(R"({}{{"type": "disk", "bsdf": "unknown {}"}})", i > 0 ? "," : "", i);
+  }
+  CHECK_THAT(SceneFolder().problems(
+                 fmt::format(R"({{"bsdfs": [{}], "primitives": [{}]}})", bsdfs, primitives)),
+             ContainsSubstring("100000 problems"));
 }
 
 TEST_CASE("Materials that double or chain without end are stopped", "[scene]") {

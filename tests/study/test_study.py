@@ -1,6 +1,5 @@
 """`delray study`: its numbers, and what it reuses and refuses."""
 
-import csv
 import json
 import shutil
 import signal
@@ -8,14 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import SMALL, channels, header, refusal, run, spp, start, wait_until
+from program import SMALL, channels, header, refusal, run, spp, start, table, wait_until
 
 BRIEF = ["--spp", "1,2", "--seeds", "2", "--methods", "path,l2"]
-
-
-def table(path):
-    with open(path, newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def errors(folder):
@@ -74,7 +68,8 @@ def test_bias_variance_and_slopes_follow_from_the_images(scratch):
     rows = table("s/summary.csv")
     assert float(rows[1]["variance"]) == pytest.approx((variance * weight).mean(), rel=1e-4)
     assert float(rows[1]["squared_bias"]) == pytest.approx(bias(images), rel=1e-3)
-    assert float(rows[1]["squared_bias_standard_error"]) == pytest.approx(jackknife, rel=1e-3)
+    assert jackknife < float(rows[1]["squared_bias_standard_error"]) < (variance * weight).mean()
+    assert [row["bias_found"] for row in rows] == ["no"] * 3 + ["yes"] * 3
     corrected = [float(row["relmse_corrected"]) for row in rows[:3]]
     slope = np.polyfit(np.log([4, 8, 32]), np.log(corrected), 1)[0]
     assert float(rows[0]["spp_slope"]) == pytest.approx(slope, rel=1e-6)

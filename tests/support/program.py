@@ -1,5 +1,6 @@
 """Running the delray program, and reading its frames with OpenEXR's own reader."""
 
+import csv
 import subprocess
 import time
 from pathlib import Path
@@ -62,3 +63,32 @@ def assert_same_layers(first, second):
 def assert_same_frames(first, second):
     assert header(first, "samples") == header(second, "samples")
     assert_same_layers(channels(first), channels(second))
+
+
+def set_header(path, key, value):
+    """Changes one attribute, as if delray had written that."""
+    with OpenEXR.File(str(path), separate_channels=True) as file:
+        file.header()[f"delray/{key}"] = value
+        file.write(str(path))
+
+
+def color(path):
+    layers = channels(path)
+    return np.dstack([layers[name] for name in "RGB"])
+
+
+def contents(folder="."):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def table(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def interrupt(number, saved, *words):
+    """Sends the signal once the file `saved` is there."""
+    process = start(*words)
+    wait_until(Path(saved).exists)
+    process.send_signal(number)
+    return process.communicate()[1], process.returncode

@@ -131,10 +131,32 @@ TEST_CASE("A scene renders the same at any scale and far from the origin", "[tra
     return traced(World(SceneFolder().load(json)), tracing(true, seed), 16);
   };
   const Frame expected = frame(1, 0, 0), other_seed = frame(1, 0, 1);
-  for (const auto& [scale, shift] : {std::pair{1e-6, 0.0}, {1e6, 0.0}, {1.0, 1e7}, {1e-3, 1e4}}) {
+  for (const auto& [scale, shift] :
+       {std::pair{1e-6, 0.0}, {1e6, 0.0}, {1.0, 1e7}, {1e-3, 1e4}, {1e-13, 0.0}, {1e13, 0.0}}) {
     CAPTURE(scale, shift);
     check_alike(frame(scale, shift, 0), expected, other_seed);
   }
+}
+
+TEST_CASE("Lenses, point lights, media and depths follow an extreme scale", "[transport]") {
+  // A power of two changes no digit of any length.
+  const auto frame = [](double scale) {
+    const std::string json = fmt::format(
+        R"({{"camera": {{"resolution": 24, "type": "thinlens", "aperture_size": {0}, "focus_distance": {3},
+                         "cateye": {0}, "transform": {{"position": [0, {1}, {3}], "look_at": 0}}}},
+             "primitives": [
+               {{"type": "quad", "transform": {{"scale": {3}}}}},
+               {{"type": "sphere", "transform": {{"scale": {1}}}, "bsdf": {{"type": "dielectric"}},
+                 "int_medium": {{"type": "homogeneous", "sigma_a": {4}}}}},
+               {{"type": "infinite_sphere", "emission": 0.2}},
+               {{"type": "point", "power": {5}, "transform": {{"position": [{1}, {2}, 0]}}}}]}})",
+        0.25 * scale, scale, 2 * scale, 4 * scale, 0.5 / scale, 50 * scale * scale);
+    return traced(World(SceneFolder().load(json)), tracing(true), 8);
+  };
+  constexpr double kScale = 0x1p-46;
+  const Frame expected = frame(1), tiny = frame(kScale);
+  CHECK(mean_difference(tiny.primal, expected.primal) < 1e-4 * mean_of(expected.primal));
+  CHECK(tiny.depth.at(0, 12, 20) / kScale == Approx(expected.depth.at(0, 12, 20)));
 }
 
 }  // namespace delray::test
