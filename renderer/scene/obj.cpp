@@ -61,7 +61,7 @@ double bytes_to_read(const Census& census) {
   const size_t vertices = std::max({census.positions, census.uvs, census.normals});
   return double(census.positions * sizeof(Vec3d) + census.uvs * sizeof(Vec2f) +
                 vertices * (sizeof(Mesh::Vertex) + kNumbering + kSmoothing) +
-                census.corners * (sizeof(Corner) + sizeof(Triangle) / 2) +
+                census.corners * (sizeof(Corner) + 0.5 * sizeof(Triangle)) +
                 census.faces * sizeof(Face));
 }
 

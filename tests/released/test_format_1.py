@@ -28,7 +28,8 @@ def released(scratch):
 def assert_is_the_sum(whole, *parts):
     assert spp(whole) == sum(map(spp, parts))
     found, layers = channels(whole), [channels(part) for part in parts]
-    means = [n for n in layers[0] if n.startswith(("primal.", "dx.", "emission.", "coverage_", "Z"))]
+    starts = ("primal.", "dx.", "emission.", "coverage_", "Z")
+    means = [name for name in layers[0] if name.startswith(starts)]
     assert len(means) >= 7
     for name in means:
         mean = np.average([own[name] for own in layers], axis=0, weights=list(map(spp, parts)))

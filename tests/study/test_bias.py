@@ -14,7 +14,9 @@ def test_bias_is_found_where_it_is_and_nowhere_else(scratch, monkeypatch):
         delray.study(BOX, reference="reference.exr", output="s", **options)
         rows = table("s/summary.csv")
         for row in rows:
-            row["found"] = float(row["squared_bias"]) > 3 * float(row["squared_bias_standard_error"])
+            margin = 3 * float(row["squared_bias_standard_error"])
+            row["found"] = float(row["squared_bias"]) > margin
+            assert row["bias_found"] == ("yes" if row["found"] else "no")
         found["l2"] += any(row["found"] for row in rows if row["method"] == "l2")
         # The blur is the planted fault.
         found["gaussian:1"] += all(row["found"] for row in rows if row["method"] != "l2")

@@ -28,6 +28,7 @@ def main() -> int:
         ("quality.py", folder),
         ("quality.py", folder, "--reduced"),
         ("references.py", folder),
+        ("stated.py", folder),
         ("blurs.py",),
         ("python_cost.py",),
         ("survey.py",),

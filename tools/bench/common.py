@@ -16,6 +16,8 @@ from peers import CORES, Array, Render, View, read_layers, write_exr
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / "build" / "delray"
 INTERIORS = ("staircase2", "living-room", "kitchen")
+# The constants of `fused` were fitted on these, so no mean of its gains includes them.
+FITTED = ("cornell-box", "staircase2")
 REDUCTION = 5
 
 

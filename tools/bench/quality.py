@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from common import (
+    FITTED,
     INTERIORS,
     ROOT,
     Delray,
@@ -141,12 +142,13 @@ def report_equal_time(matches: dict[str, list[Match]], own: bool) -> None:
         best = {scene: m for scene in matches for m in hardest(matches[scene], own, spp)}
         for scene, m in best.items():
             theirs = [f"{m.theirs.render.seconds:.2f}", f"{1e3 * m.theirs.errors[0]:.2f}"]
-            rows.append([spp, scene, *([] if own else [m.rival]), *theirs, *cells(m.gains)])
-        if best:
-            logs = {k: np.log([m.gains[k] for m in best.values()]) for k in OURS}
+            name = f"{scene} (fitted)" if scene in FITTED else scene
+            rows.append([spp, name, *([] if own else [m.rival]), *theirs, *cells(m.gains)])
+        if unseen := [m for scene, m in best.items() if scene not in FITTED]:
+            logs = {k: np.log([m.gains[k] for m in unseen]) for k in OURS}
             means = cells({k: np.exp(values.mean(0)) for k, values in logs.items()})
             blank = [""] * (2 if own else 3)
-            rows.append([spp, "**geometric mean**", *blank, *(f"**{x}**" for x in means)])
+            rows.append([spp, "**mean of the others**", *blank, *(f"**{x}**" for x in means)])
     header = ["Their spp", "Scene", *([] if own else ["Best peer"]), "Seconds", "1000 x relMSE"]
     header += ["relMSE", "Less worst 0.1%", "FLIP", "relMSE, `--prior oidn`"]
     rival = OWN if own else "the best peer"

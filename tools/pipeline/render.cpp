@@ -143,8 +143,8 @@ class Run {
   bool trace_to_goal() {
     if (!plan_.goal.target_error) return trace(missing());
     const double target = *plan_.goal.target_error;
-    for (int64_t next = checks_.next_spp(target, spp()); !checks_.confirm(target, spp());
-         next = checks_.next_spp(target, spp())) {
+    while (!checks_.confirm(target, spp())) {
+      const int64_t next = checks_.next_spp(target, spp());
       if (!trace(first_samples(missing(), next - spp()))) return false;
       if (missing().empty()) return true;
       sum_.inspect([&](Frame& frame) {
