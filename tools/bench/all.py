@@ -26,7 +26,7 @@ def main() -> int:
         ("tracing.py", folder),
         ("reconstruction.py", folder),
         ("quality.py", folder),
-        ("quality.py", folder, "--reduced"),
+        ("quality.py", folder, "--reduced", "--scenes", "living-room", "kitchen"),
         ("references.py", folder),
         ("stated.py", folder),
         ("blurs.py",),

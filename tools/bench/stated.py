@@ -5,6 +5,7 @@ PYTHONPATH=build/python python tools/bench/stated.py SCENES
 
 import argparse
 import csv
+import logging
 import os
 import tempfile
 from collections import Counter
@@ -69,6 +70,7 @@ def report_references() -> None:
 
 def report_bias(scene: Path, studies: int) -> None:
     os.environ["PATH"] = ""  # without gnuplot, whose figures would take most of the time
+    logging.getLogger("delray").setLevel(logging.ERROR)
     at_any: Counter[str] = Counter()
     at_both: Counter[str] = Counter()
     for study in range(studies):
