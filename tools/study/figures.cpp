@@ -147,7 +147,7 @@ std::string script_of(const Plot& plot, const StudyResult& result) {
 {data}
 set encoding utf8
 set minussign
-set lmargin at screen 0.15
+set lmargin at screen 0.18
 set rmargin at screen 0.97
 set tmargin at screen {top:.3f}
 set bmargin at screen {bottom:.3f}
@@ -202,10 +202,11 @@ std::vector<Plot> plots_of(const std::vector<std::string>& metrics, const StudyR
   const auto variance = [](const StudyPoint& point) {
     return Spread{point.variance, point.variance, point.variance};
   };
-  plots.push_back({"bias-spp", "relative squared bias",
-                   "The part of the error that all seeds share, with its standard error. It is "
-                   "drawn only where it exceeds three standard errors.",
-                   kSpp, bias});
+  plots.push_back(
+      {"bias-spp", "relative squared bias",
+       "The part of the error that all seeds share, with its standard error. It is "
+       "drawn only where it exceeds three standard errors. More seeds show a smaller one.",
+       kSpp, bias});
   plots.push_back({"variance-spp", "relative variance",
                    "The part of the error that differs between seeds.", kSpp, variance});
   for (const std::string& metric : metrics) {

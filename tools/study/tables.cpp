@@ -139,6 +139,7 @@ std::string summary_table(const StudyResult& result) {
         "The reference's noise adds {:.3e} to each; the corrected errors leave that out.\n",
         *result.noise_floor);
   }
+  text += "A bias is found if it is over three standard errors; more seeds find a smaller one.\n";
   return text;
 }
 
