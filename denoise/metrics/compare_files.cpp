@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "image/frame_file.h"
 #include "image/image_file.h"
 #include "reconstruct/reconstruct.h"
@@ -49,7 +50,7 @@ bool share_samples(const Frame& a, const Frame& b) {
 
 void voice_doubts(const Picture& test, const Picture& reference, const Notify& notify) {
   const Frame &x = test.header, &r = reference.header;
-  if (!x.scene_hash.empty() && !r.scene_hash.empty() && x.scene_hash != r.scene_hash) {
+  if (are_of_different_scenes(x, r)) {
     notify(fmt::format(
         "{} and {} are of different scenes or --set values, and that difference counts as error",
         test.name, reference.name));
@@ -95,6 +96,19 @@ void match_windows(Picture& a, Picture& b) {
   cut(common == a.window ? b : a, common);
 }
 
+bool are_of_different_scenes(const Frame& a, const Frame& b) {
+  return !a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash;
+}
+
+std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,
+                                         double floor, double corrected) {
+  // The estimate is of the plain relMSE alone.
+  if (options.epsilon != CompareOptions().epsilon || options.trim > 0) return {};
+  const double stated = parse_number<double>(setting(reference, "relmse")).value_or(0);
+  if (stated < 1.5 * floor || corrected >= 10 * stated) return {};
+  return stated;
+}
+
 Comparison compare_pictures(Picture test, Picture reference, CompareOptions options,
                             const Notify& notify) {
   Picture &x = test, &r = reference;
@@ -106,6 +120,15 @@ Comparison compare_pictures(Picture test, Picture reference, CompareOptions opti
   }
   voice_doubts(x, r, notify);
   Comparison comparison = compare(x.image, r.image, options, r.standard_error);
+  if (std::ranges::count(comparison.scores, "relmse_floor", &Score::name) > 0) {
+    if (const auto error = error_beyond_floor(r.header, options, comparison["relmse_floor"].value,
+                                              comparison["relmse_corrected"].value)) {
+      notify(fmt::format(
+          "{} has fireflies: its estimated relMSE is {:.3g}, which relmse_floor falls short of, so "
+          "relmse_corrected is uncertain by about that much",
+          r.name, *error));
+    }
+  }
   if (comparison.nonfinite_pixels > 0) {
     notify(fmt::format("{} of {} pixels are NaN or infinite, and are left out",
                        comparison.nonfinite_pixels, comparison.pixels));

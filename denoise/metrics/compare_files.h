@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "core/error.h"
 #include "image/guard.h"
@@ -22,6 +23,15 @@ Picture read_picture(const std::filesystem::path& path);
 
 // Cuts a picture down to a crop of it. Throws unless the two then show the same pixels.
 void match_windows(Picture& a, Picture& b);
+
+// Whether both are frames, and not of one scene.
+bool are_of_different_scenes(const Frame& a, const Frame& b);
+
+// A firefly is divided by its own value in relmse_floor, and one that is missing is not there at
+// all. Returns the reference's estimated error if the floor is far short of it, and a corrected
+// score as low as this one is therefore uncertain.
+std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,
+                                         double floor, double corrected);
 
 // "flip" is the LDR form if both hold 8 or 16 bits. `notify` is told of whatever makes the scores
 // mean less than they seem to.

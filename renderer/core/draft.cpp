@@ -57,11 +57,11 @@ bool is_held_by_job(int descriptor) {
   return fcntl(descriptor, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
-bool still_has_name(int descriptor, const fs::path& path) {
+bool is_open_as(int descriptor, const fs::path& path) {
   struct stat opened {};
   struct stat named {};
   return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
-         opened.st_ino == named.st_ino;
+         opened.st_ino == named.st_ino && opened.st_dev == named.st_dev;
 }
 
 // Some file systems can't sync, which is no failure of the write.
@@ -72,6 +72,10 @@ bool synced(int descriptor) {
 }  // namespace
 
 Target::Target(fs::path given) : name(std::move(given)) {
+  // Such as /dev/stdout, which may be a link to a log.
+  if (is_open_as(STDOUT_FILENO, name) || is_open_as(STDERR_FILENO, name)) {
+    fail("delray's own messages go there");
+  }
   std::error_code error;
   file = fs::weakly_canonical(fs::absolute(name, error), error);
   // That leaves a link whose file is not there yet.
@@ -110,7 +114,7 @@ WriteLock::WriteLock(const Target& target, Span span) : path_(hidden_beside(targ
     // Some clusters' file systems have no locks.
     if (!taken && errno != EAGAIN && errno != EACCES) return;
     // The last holder may have removed the file after it was opened here.
-    if (taken && still_has_name(descriptor_, path_)) {
+    if (taken && is_open_as(descriptor_, path_)) {
       if (was_there) remove_drafts(target.file);
       return;
     }
@@ -122,7 +126,7 @@ WriteLock::WriteLock(const Target& target, Span span) : path_(hidden_beside(targ
 }
 
 WriteLock::~WriteLock() {
-  if (still_has_name(descriptor_, path_)) unlink(path_.c_str());
+  if (is_open_as(descriptor_, path_)) unlink(path_.c_str());
   ::close(descriptor_);
 }
 
@@ -146,7 +150,7 @@ Draft::Draft(const Target& target) : target_(target) {
 }
 
 Draft::~Draft() {
-  if (still_has_name(descriptor_, path_)) unlink(path_.c_str());
+  if (is_open_as(descriptor_, path_)) unlink(path_.c_str());
   ::close(descriptor_);
 }
 

@@ -29,6 +29,14 @@ void Guard::add(const fs::path& path, bool updated) {
   inputs_.emplace_hint(inputs_.lower_bound(inode), inode, Input{fs::absolute(path), updated});
 }
 
+std::vector<fs::path> Guard::inputs() const {
+  std::vector<fs::path> paths;
+  for (const auto& [inode, input] : inputs_) {
+    if (!input.updated) paths.push_back(input.path);
+  }
+  return paths;
+}
+
 const Guard::Input* Guard::find_input(const fs::path& path) const {
   for (auto [entry, end] = inputs_.equal_range(inode_of(path)); entry != end; ++entry) {
     if (same_file(entry->second.path, path)) return &entry->second;

@@ -32,6 +32,8 @@ class Guard {
   // The same for a frame that may be updated in place, by one that keeps its samples.
   void add_updated_input(const std::filesystem::path& path);
   bool is_input(const std::filesystem::path& path) const { return find_input(path) != nullptr; }
+  // Those that add_input has named.
+  std::vector<std::filesystem::path> inputs() const;
 
   // Keeps other runs from writing the file until it is released, or this guard ends.
   void claim(const std::filesystem::path& path);

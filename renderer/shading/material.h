@@ -8,6 +8,9 @@ namespace delray {
 // An absent texture, material or medium, wherever one is named by its index in the scene.
 inline constexpr int kNone = -1;
 
+// Microfacet lobes of at least this roughness count as rough.
+inline constexpr float kRoughThreshold = 0.08f;
+
 enum class Distribution { ggx, beckmann };
 
 // A material as the scene describes it. Scalar textures are read from their first channel.

@@ -141,6 +141,14 @@ Vec3f average(const Texture& texture) {
   return texture.color;
 }
 
+float greatest(const Texture& texture) {
+  if (texture.kind != TextureKind::bitmap) {
+    return std::max(mean(texture.color), mean(texture.off_color));
+  }
+  const std::vector<float>& floats = texture.bitmap->floats;
+  return mean(texture.color) * (floats.empty() ? 1 : std::ranges::max(floats));
+}
+
 Vec2<int> resolution(const Texture& texture) {
   if (texture.kind == TextureKind::checker) return {texture.checks_u, texture.checks_v};
   if (texture.kind == TextureKind::bitmap) return {texture.bitmap->width, texture.bitmap->height};

@@ -39,6 +39,8 @@ void prefetch(const Texture& texture, Vec2f uv);
 // one of three holds normals in tangent space.
 Vec2f bump_slopes(const Texture& texture, Vec2f uv);
 Vec3f average(const Texture& texture);
+// About the grey value of the brightest texel.
+float greatest(const Texture& texture);
 // Texels or checks along u and v; 1 by 1 for a constant.
 Vec2<int> resolution(const Texture& texture);
 

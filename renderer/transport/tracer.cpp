@@ -35,15 +35,13 @@ Window with_margin(const Camera& camera, const Window& window, int margin) {
 
 std::vector<std::vector<int>> coverage_layers(const Scene& scene,
                                               const std::vector<std::string>& objects) {
+  require_objects(scene, objects);
   std::vector<std::vector<int>> layers(scene.surfaces.size());
   for (size_t layer = 0; layer < objects.size(); ++layer) {
-    bool found = false;
     for (size_t i = 0; i < layers.size(); ++i) {
-      if (scene.object_names[scene.surfaces[i].object] != objects[layer]) continue;
-      layers[i].push_back(int(layer));
-      found = true;
+      if (scene.object_names[scene.surfaces[i].object] == objects[layer])
+        layers[i].push_back(int(layer));
     }
-    if (!found) throw UsageError("the scene has no object named \"{}\"", objects[layer]);
   }
   return layers;
 }
@@ -68,6 +66,16 @@ size_t seam_count(const Window& region, int64_t samples) {
 bool is_finite(const Vec3f& value) { return std::isfinite(value.x + value.y + value.z); }
 
 }  // namespace
+
+void require_objects(const Scene& scene, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    const auto has_it = [&](const Surface& surface) {
+      return scene.object_names[surface.object] == name;
+    };
+    if (std::ranges::none_of(scene.surfaces, has_it))
+      throw UsageError("the scene has no object named \"{}\"", name);
+  }
+}
 
 struct Tracer::State {
   State(const World& scene, TraceSettings given)

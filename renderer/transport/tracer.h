@@ -19,6 +19,9 @@ struct TraceSettings {
   std::vector<std::string> objects;  // to make "coverage_NAME" layers for
 };
 
+// Throws UsageError unless the scene has objects of these names.
+void require_objects(const Scene& scene, const std::vector<std::string>& names);
+
 // Traces samples in parallel and sums them. The sums depend on the world, the settings and which
 // samples were traced, and not on threads or on how the samples were divided into calls.
 class Tracer {

@@ -6,9 +6,6 @@
 
 namespace delray {
 
-// The greatest mean radiance of a light that a path can hit.
-float brightest_light(const World& world);
-
 // The grey value that a frame's emission converges to, found by sampling the lights rather than the
 // pixels. That pins down a small lamp, which camera rays seldom hit. It is 0 where it is not known
 // to a tenth, and the image is empty if that is everywhere. It depends on no seed.

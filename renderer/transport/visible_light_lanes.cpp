@@ -59,9 +59,10 @@ Image expected_emission(const World& world, const Window& window) {
       (lights.emitters.empty() && lights.environment.empty())) {
     return {};
   }
-  const int chunks =
-      int(std::clamp(kSamplesPerPixel * window.width * window.height, kLeastSamples, kMostSamples) /
-          kChunk);
+  // A lens spreads each light over more pixels.
+  const int64_t least = kLeastSamples * (world.scene.camera.aperture_radius > 0 ? 16 : 1);
+  const int chunks = int(
+      std::clamp(kSamplesPerPixel * window.width * window.height, least, kMostSamples) / kChunk);
   Image sums(window.width, window.height, 2);
   const auto seen = std::make_unique<Sightings>();
   std::vector<int32_t> slots;

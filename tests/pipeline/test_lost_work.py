@@ -214,6 +214,24 @@ def test_no_output_replaces_an_input(words):
     assert contents() == before
 
 
+def test_a_frame_is_not_saved_over_what_it_was_rendered_from():
+    shutil.copytree(ROOT / "scenes", ".", dirs_exist_ok=True)
+    before = contents()
+    frame = delray.render("still-life.json", resolution=(8, 8), spp=1)
+    with pytest.raises(delray.UsageError, match="is an input"):
+        frame.save("textures/grain.png", restart=True)
+    assert contents() == before
+
+
+def test_a_log_is_not_replaced():
+    Path("log").write_text("earlier\n")
+    Path("link").symlink_to("/proc/self/fd/1")
+    with open("log", "a") as log:
+        words = ["delray", "render", *SMALL, "--spp", "1", "-o", "a.png", "--stats", "link"]
+        assert subprocess.run(words, stdout=log).returncode == 1
+    assert Path("log").read_text() == "earlier\n"
+
+
 def test_a_default_name_passes_over_an_input():
     run("render", *SMALL, "--spp", 1)
     before = Path("box.png").read_bytes()

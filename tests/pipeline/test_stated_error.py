@@ -10,7 +10,7 @@ from pathlib import Path
 import delray
 import numpy as np
 import pytest
-from program import BOX, header, run
+from program import BOX, header, run, spp
 
 pytestmark = pytest.mark.usefixtures("scratch")
 
@@ -33,10 +33,10 @@ def truth_of(ball):
 
 
 @pytest.mark.parametrize("ball", BALLS)
-@pytest.mark.parametrize("spp", [512, 2048])
-def test_the_stated_error_is_the_true_one(ball, spp):
+@pytest.mark.parametrize("count", [512, 2048])
+def test_the_stated_error_is_the_true_one(ball, count):
     truth = truth_of(ball)
-    frames = [delray.reference(GLASS, set=BALLS[ball], spp=spp, seed=seed) for seed in range(10)]
+    frames = [delray.reference(GLASS, set=BALLS[ball], spp=count, seed=seed) for seed in range(10)]
     true = np.mean([relmse(frame.image, truth) for frame in frames])
     assert 1 / 1.5 < np.mean([frame.relmse for frame in frames]) / true < 1.5
     # The planted fault: each pixel's own noisy value as its denominator.
@@ -48,6 +48,23 @@ def test_a_target_is_met_in_truth():
     truth = truth_of("glass")
     frames = [delray.reference(GLASS, target_error=0.05, seed=seed) for seed in range(20)]
     assert sum(relmse(frame.image, truth) > 0.1 for frame in frames) <= 1
+
+
+def test_sunlight_through_a_pane_is_looked_for():
+    # With this seed, the first million samples all miss the sun, and state an error of 1e-7.
+    pane = [FILES / "pane.json", "--resolution", "12x8", "--seed", 10, "-o", "a.exr"]
+    assert "far too low" in run("reference", *pane, "--spp", 512).stderr
+    result = run("reference", *pane, "--spp", 100_000, "--target-error", 1e-4)
+    assert spp("a.exr") == 100_000 and "not reached" in result.stderr
+    opaque = ["--set", "primitives.2.bsdf.type=lambert", "--restart"]
+    assert "too low" not in run("reference", *pane, "--spp", 512, *opaque).stderr
+
+
+def test_a_corrected_error_is_doubted_where_the_reference_has_fireflies():
+    run("reference", GLASS, "--spp", 512, "-o", "r.exr")
+    assert "has fireflies" in run("compare", FILES / "glass-ball-converged.exr", "r.exr").stderr
+    study = ["study", GLASS, "--methods", "l2", "--spp", 64, "--reference", "r.exr", "-o", "s"]
+    assert "has fireflies" in run(*study).stderr
 
 
 def test_one_early_check_ends_nothing():

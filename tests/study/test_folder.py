@@ -112,6 +112,51 @@ def test_an_edited_script_stays():
     assert SCRIPT.read_text() == edited and "box:1" in FIGURE.read_text()
 
 
+def test_a_figure_that_is_not_asked_for_again_does_not_go_stale():
+    run(*BRIEF, "--plot", "flip")
+    before = Path("s/figures/flip-spp.svg").read_text()
+    run(*BRIEF, "--plot", "ssim", "--set", "camera.fov=20", "--restart")
+    assert Path("s/figures/flip-spp.svg").read_text() != before
+
+
+@pytest.mark.parametrize(
+    "slip", [["--reference", "nowhere/r.exr"], ["--methods", "box:1:object=nothing"]]
+)
+def test_a_slip_is_not_remembered(slip):
+    run(*BRIEF)
+    with pytest.raises(AssertionError, match="nowhere|nothing"):
+        run(*STUDY, *slip)
+    run(*STUDY)
+
+
+def test_external_images_are_added_to():
+    for name in "abc":
+        run("render", *SMALL, "--spp", 2, "--seed", 9, "-o", f"{name}.pfm")
+    run(*BRIEF, "--external", "Other,2,1s,a.pfm")
+    run(*STUDY, "--external", "Other,8,4s,b.pfm")
+    assert {("Other", "2", "0"), ("Other", "8", "0")} < images()
+    assert "a.pfm (1 s) is no longer" in run(*STUDY, "--external", "Other,2,1s,c.pfm").stderr
+    assert len(images()) == 10
+
+
+def test_an_external_frame_of_another_scene_is_pointed_out():
+    run("render", *SMALL, "--spp", 2, "--seed", 9, "-o", "same.exr")
+    run("render", *SMALL, "--spp", 2, "--set", "camera.fov=20", "-o", "other.exr")
+    externals = ["--external", "A,2,1s,same.exr", "--external", "B,2,1s,other.exr"]
+    message = run(*BRIEF, *externals).stderr
+    assert "other.exr is of another scene" in message and "same.exr" not in message
+
+
+def test_a_longer_reference_in_the_folder_keeps_its_goal():
+    Path("s").mkdir()
+    file = Path("s/reference.exr")
+    endless = ["reference", *SMALL, "--spp", 10**8, "--checkpoint", "1ms", "-o", file]
+    interrupt(signal.SIGTERM, file, *endless)
+    before = file.read_bytes()
+    run(*BRIEF, "--reference-spp", 2)
+    assert file.read_bytes() == before
+
+
 def test_an_unfinished_reference_is_continued_only_if_asked():
     endless = ["reference", *SMALL, "--spp", 10**8, "--checkpoint", "1ms", "-o", "r.exr"]
     interrupt(signal.SIGTERM, "r.exr", *endless)

@@ -20,7 +20,7 @@ TEST_CASE("The expected emission is what camera rays converge to", "[transport]"
       {"type": "point", "power": 50, "transform": {"position": [0, 1, 0]}}]})"));
   TraceSettings settings = tracing(false);
   settings.crop = {1, 1, 13, 9};
-  const Image hits = traced(world, settings, 1 << 15).emission;
+  const Image hits = traced(world, settings, 1 << 16).emission;
   const Image expected = DELRAY_DISPATCH(expected_emission)(world, settings.crop);
   double total = 0, known = 0, gap = 0;
   for (int y = 0; y < hits.height(); ++y) {

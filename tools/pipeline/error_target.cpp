@@ -17,14 +17,17 @@ constexpr double kWitnessGap = 1.5;
 // In samples of the whole picture: too few to stop on, and enough to need no witness.
 constexpr double kFewSamples = 1 << 16, kManySamples = 1 << 23;
 constexpr int64_t kManySpp = 256;
+// Caustics are looked for down to this share of the picture, and with up to this many samples.
+constexpr double kLeastCaustic = 0.01, kMostForCaustics = 1 << 28;
 
 }  // namespace
 
 // A light that is brighter than the spp makes fireflies of more than 1. A small picture gets the
 // samples to meet some, and a large one has them already.
-ErrorChecks::ErrorChecks(const Frame& header, double brightest)
-    : pixels_(double(header.window.width) * header.window.height),
-      least_spp_(std::clamp(brightest, kFewSamples / pixels_, 16 * kFewSamples / pixels_)) {
+ErrorChecks::ErrorChecks(const Frame& header, const RareLight& light)
+    : light_(light),
+      pixels_(double(header.window.width) * header.window.height),
+      least_spp_(std::clamp(light.brightest, kFewSamples / pixels_, 16 * kFewSamples / pixels_)) {
   const std::string text = setting(header, kErrorChecksSetting);
   for (const std::string_view item : split(text, ',')) {
     const std::vector<std::string_view> pair = split(item, ':');
@@ -57,10 +60,19 @@ bool ErrorChecks::has_witness() const {
   return kWitnessGap * double(checks_.front().spp) <= double(checks_.back().spp);
 }
 
+// A missing caustic of brightness 0.1, over a share f of the picture, adds about f to the relMSE. A
+// path that finds it carries about half the light's radiance L, so one in 5 L / f does. Three times
+// as many paths miss it only once in twenty runs.
+double ErrorChecks::spp_for_caustics(double error) const {
+  if (!light_.has_caustics) return 0;
+  return std::min(15 * light_.brightest / std::max(error, kLeastCaustic), kMostForCaustics) /
+         pixels_;
+}
+
 double ErrorChecks::expected_spp(double target) const {
   if (checks_.empty()) return kFirstCheck;
   const auto spp = double(checks_.back().spp);
-  double expected = least_spp_;
+  double expected = std::max(least_spp_, spp_for_caustics(target));
   if (!has_witness() && (spp < kManySpp || spp * pixels_ < kManySamples)) {
     expected = std::max(expected, kWitnessGap * double(checks_.front().spp));
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "image/frame.h"
+#include "scene/rare_light.h"
 
 namespace delray {
 
@@ -17,9 +18,8 @@ inline constexpr const char* kErrorChecksSetting = "error_checks";
 
 class ErrorChecks {
  public:
-  // Goes on from those that the header records. `brightest` is the radiance of the scene's
-  // brightest light, and so the most that one path is likely to carry.
-  explicit ErrorChecks(const Frame& header, double brightest = 0);
+  // Goes on from those that the header records.
+  explicit ErrorChecks(const Frame& header, const RareLight& light = {});
 
   // `error` is infinite if the frame has no estimate. Replaces any check of as many samples or
   // more.
@@ -31,6 +31,8 @@ class ErrorChecks {
   // Whether so many samples have given no estimate that more are pointless.
   bool is_hopeless() const;
 
+  // How many it takes to rule out a caustic that no path has found, and that would add `error`.
+  double spp_for_caustics(double error) const;
   // When the target should be reached.
   double expected_spp(double target) const;
   // When to check next, for a frame that has `spp` now. That may be at once.
@@ -44,6 +46,7 @@ class ErrorChecks {
 
   bool has_witness() const;
 
+  RareLight light_;
   double pixels_, least_spp_;
   std::vector<Check> checks_;  // the latest, and as many before it as still count
 };

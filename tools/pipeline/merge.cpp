@@ -74,7 +74,7 @@ RenderResult merge(const std::vector<fs::path>& inputs, RenderOptions options,
       frame_bytes + std::max(frame_bytes, finishing_bytes(header.window, finishing, sequence)),
       fmt::format("merging frames of {}x{}", header.window.width, header.window.height));
 
-  RenderResult result{{}, 0, {}, outputs.files()};
+  RenderResult result{{}, 0, {}, outputs.files(), outputs.guard().inputs()};
   Frame& frame = result.frame;
   for (const fs::path& input : inputs) {
     if (hooks.should_stop()) throw Stopped("stopped, with nothing written");

@@ -79,7 +79,9 @@ class Run {
         plan_(std::move(plan)),
         wanted_(plan_.goal.samples.value_or(SampleRange{})),
         sum_(*plan_.world, plan_.sampling),
-        checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank, brightest_light(*plan_.world)),
+        checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank,
+                plan_.sampling.sequence == Sequence::reference ? rare_light_of(plan_.world->scene)
+                                                               : RareLight{}),
         next_checkpoint_(options.checkpoint_seconds.value_or(kCheckpointSeconds)) {
     rehearse(plan_.finishing, plan_.blank);
     first_rays_ = tally(plan_.saved, kRaysSetting);
@@ -106,7 +108,7 @@ class Run {
     }
     if (stopped_ && !reached) stop();
 
-    RenderResult result{sum_.take(), 0, {}, plan_.outputs.files()};
+    RenderResult result{sum_.take(), 0, {}, plan_.outputs.files(), plan_.outputs.guard().inputs()};
     Frame& frame = result.frame;
     result.rays = tally(frame, kRaysSetting) - first_rays_;
     result.seconds = {{"load", load_seconds}, {"render", clock_.seconds() - saving_seconds_}};
@@ -129,6 +131,7 @@ class Run {
     write_stats(options_, plan_.outputs, result, attempts);
     attempts.throw_failures(outcome);
     report_on_target(frame);
+    doubt_estimate(frame);
     return result;
   }
 
@@ -175,6 +178,15 @@ class Run {
     hooks_.notify(
         fmt::format("the target of {} is not {}: --resume continues", *target,
                     error_of(frame) > *target ? "reached" : "confirmed by enough samples"));
+  }
+
+  void doubt_estimate(const Frame& frame) const {
+    const double needed = std::ceil(checks_.spp_for_caustics(error_of(frame)));
+    if (plan_.goal.target_error || double(frame.spp()) >= needed) return;
+    hooks_.notify(fmt::format(
+        "the estimated error may be far too low: under so bright a light, it takes {:.0f} spp to "
+        "find the caustics of smooth glass or metal",
+        needed));
   }
 
   bool trace(const std::vector<SampleRange>& ranges) {
@@ -339,7 +351,11 @@ class Run {
 };
 
 RenderResult reuse(const RenderOptions& options, Plan plan, double load_seconds) {
-  RenderResult result{std::move(plan.saved), 0, {{"load", load_seconds}}, plan.outputs.files()};
+  RenderResult result{std::move(plan.saved),
+                      0,
+                      {{"load", load_seconds}},
+                      plan.outputs.files(),
+                      plan.outputs.guard().inputs()};
   for (const char* stage : {"render", "reconstruct", "post", "write"}) result.seconds[stage] = 0;
   Attempts attempts;
   plan.outputs.write(result.frame, Outputs::Samples::elsewhere, attempts);

@@ -85,9 +85,13 @@ void bind_frame(nb::module_& module) {
                     return frame;
                   })
       .def("write",
-           [](const Frame& frame, const std::filesystem::path& path, bool restart) {
-             compute(0,
-                     [&] { write_output(path, frame, Layers::all, Guard(restart, log_message)); });
+           [](const Frame& frame, const std::filesystem::path& path, bool restart,
+              const std::vector<std::filesystem::path>& inputs) {
+             compute(0, [&] {
+               Guard guard(restart, log_message);
+               for (const std::filesystem::path& input : inputs) guard.add_input(input);
+               write_output(path, frame, Layers::all, guard);
+             });
            })
       .def("layers", layers_of)
       .def_ro("seed", &Frame::seed)

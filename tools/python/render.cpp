@@ -39,25 +39,26 @@ RenderHooks make_hooks(const nb::callable& progress, const nb::object& farm,
   return hooks;
 }
 
-Frame render_scene(bool is_reference, const fs::path& scene, const Words& words, int threads,
-                   const nb::callable& progress, const nb::object& farm) {
+using FrameWithInputs = std::pair<Frame, std::vector<fs::path>>;
+
+FrameWithInputs render_scene(bool is_reference, const fs::path& scene, const Words& words,
+                             int threads, const nb::callable& progress, const nb::object& farm) {
   RenderOptions options = read_options(is_reference ? Task::reference : Task::render, words);
   options.scene = scene;
-  Frame frame;
+  RenderResult result;
   compute_with_hooks(threads, progress, farm, [&](const RenderHooks& hooks) {
-    frame = (is_reference ? reference : render)(options, hooks).frame;
+    result = (is_reference ? reference : render)(options, hooks);
   });
-  return frame;
+  return {std::move(result.frame), std::move(result.inputs)};
 }
 
-Frame merge_files(const std::vector<fs::path>& inputs, const Words& words, int threads,
-                  const nb::callable& progress) {
+FrameWithInputs merge_files(const std::vector<fs::path>& inputs, const Words& words, int threads,
+                            const nb::callable& progress) {
   const RenderOptions options = read_options(Task::merge, words);
-  Frame frame;
-  compute_with_hooks(threads, progress, nb::none(), [&](const RenderHooks& hooks) {
-    frame = merge(inputs, options, hooks).frame;
-  });
-  return frame;
+  RenderResult result;
+  compute_with_hooks(threads, progress, nb::none(),
+                     [&](const RenderHooks& hooks) { result = merge(inputs, options, hooks); });
+  return {std::move(result.frame), std::move(result.inputs)};
 }
 
 void bind_farm(nb::module_& module) {

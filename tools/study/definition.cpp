@@ -132,9 +132,19 @@ StudyOptions with_remembered(const StudyOptions& given, const StudyOptions& reme
   options.reference_goal.seconds = given.reference_goal.seconds;
   options.externals = given.externals;
   for (const ExternalImage& image : remembered.externals) {
-    const bool replaced =
-        std::ranges::count(given.externals, image.method, &ExternalImage::method) > 0;
-    if (!replaced) options.externals.push_back(image);
+    const auto has_its_file = [&](const ExternalImage& other) {
+      return same_file(other.file, image.file);
+    };
+    const auto has_its_place = [&](const ExternalImage& other) {
+      return other.method == image.method && other.spp == image.spp;
+    };
+    if (std::ranges::any_of(given.externals, has_its_file)) continue;
+    if (std::ranges::none_of(given.externals, has_its_place)) {
+      options.externals.push_back(image);
+      continue;
+    }
+    notify(fmt::format("{} at {} spp is given anew, so {} ({} s) is no longer part of the study",
+                       image.method, image.spp, image.file.string(), image.seconds));
   }
   return options;
 }

@@ -18,7 +18,8 @@ Definition read_definition(const std::filesystem::path& file);
 void write_definition(const std::filesystem::path& file, const Definition& definition,
                       const Guard& guard);
 
-// Fills in what `given` leaves open, and says what that was. External images are added to.
+// Fills in what `given` leaves open, and says what that was. External images are added to,
+// but those of one name and spp are given together.
 StudyOptions with_remembered(const StudyOptions& given, const StudyOptions& remembered,
                              const Notify& notify);
 

@@ -58,10 +58,10 @@ FigureFiles::FigureFiles(fs::path folder, std::string name, const std::string& s
 std::string FigureFiles::save_script() const {
   text_.empty() ? guard_.remove(script_file_) : guard_.write_text(script_file_, text_);
   if (!has_edit_ || edit_is_current_) return {};
-  return fmt::format("{}.gp was edited and stays, but holds earlier results. {}", name_,
-                     text_.empty()
-                         ? "These give no such figure."
-                         : "The figure is drawn from " + script_file_.filename().string() + ".");
+  return fmt::format(
+      "{}.gp may have been edited, so it stays, but it holds earlier results. {}", name_,
+      text_.empty() ? "These give no such figure."
+                    : "The figure is drawn from " + script_file_.filename().string() + ".");
 }
 
 std::string FigureFiles::draw() const {

@@ -58,6 +58,16 @@ CompareOptions scoring_of(const StudyOptions& options) {
   return scoring;
 }
 
+// A figure that the folder has is kept up to date, whether or not it is asked for again.
+void add_drawn_metrics(StudyOptions& options) {
+  for (const std::string& metric : metric_names()) {
+    if (metric != "relmse" && std::ranges::count(options.plots, metric) == 0 &&
+        fs::exists(options.folder / "figures" / (metric + "-spp.gp"))) {
+      options.plots.push_back(metric);
+    }
+  }
+}
+
 std::vector<std::string> names_of(const std::vector<StudyMethod>& methods) {
   std::vector<std::string> names;
   names.reserve(methods.size());
@@ -108,6 +118,7 @@ Layout::Layout(const StudyOptions& given, const Notify& notify) : guard(given.re
   claim_folder(given.folder);
   remembered_ = read_definition(definition_file(given.folder));
   options = with_remembered(given, remembered_.options, notify);
+  add_drawn_metrics(options);
   scoring = scoring_of(options);
   // What needs no scene is checked first.
   choose_images(given, {});
@@ -122,6 +133,8 @@ Layout::Layout(const StudyOptions& given, const Notify& notify) : guard(given.re
   sort_snapshots(snapshots);
   choose_images(given, snapshots);
 
+  for (const StudyMethod& method : asked.methods)
+    require_objects(scene_, method.finishing.objects());
   for (const fs::path& file : scene_.files) guard.add_input(file);
   for (const ExternalImage& image : options.externals) guard.add_input(image.file);
   guard.add_input(options.reference);
@@ -206,7 +219,8 @@ bool Layout::makes_reference() const {
 void Layout::require_same_view(const fs::path& file, const Frame& header) const {
   if (same_view(header, blank)) return;
   throw Error(
-      "{} is of another scene, resolution or crop: choose another folder, or give --restart to "
+      "{} is of another scene, resolution or crop: repeat the study's --resolution, --crop and "
+      "--set, choose another folder, or give --restart to "
       "replace that study",
       file.string());
 }
@@ -215,6 +229,10 @@ void Layout::remember(bool renders) const {
   std::error_code error;
   fs::create_directories(snapshot_folder(options.folder), error);
   if (error) throw Error("cannot make the folder {}: {}", options.folder.string(), error.message());
+  // A name that can't be used must not be remembered.
+  if (const fs::path file = fs::absolute(reference_file()); !fs::is_directory(file.parent_path())) {
+    throw Error("cannot make the reference {}: there is no such folder", reference_file().string());
+  }
 
   Definition definition = {options, makes_reference()};
   StudyOptions& saved = definition.options;

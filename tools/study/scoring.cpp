@@ -118,15 +118,21 @@ void describe_scores(const Comparison& comparison, StudyResult& result) {
   }
 }
 
-void add_notes(StudyResult& result) {
+void add_notes(const Frame& reference, const CompareOptions& options, StudyResult& result) {
   for (const StudyCurve& curve : result.curves) {
     for (const StudyPoint& point : curve.points) {
       if (point.budget == 0 || point.seconds < 1.2 * point.budget) continue;
       result.notes.push_back(fmt::format("{} took {:.3g} s of a budget of {} s.", curve.method,
                                          point.seconds, point.budget));
     }
-    const StudyPoint& last = curve.points.back();
-    if (result.noise_floor && last.scores.at(result.error).mean < *result.noise_floor) {
+    if (!result.noise_floor) continue;
+    const double last = curve.points.back().scores.at(result.error).mean;
+    if (const auto error = error_beyond_floor(reference, options, *result.noise_floor, last)) {
+      result.notes.push_back(
+          fmt::format("The reference has fireflies, so the errors of {} are uncertain by about "
+                      "{:.3g}: raise --reference-spp.",
+                      curve.method, *error));
+    } else if (last < *result.noise_floor) {
       result.notes.push_back(fmt::format(
           "{} ends below the reference's noise, where errors are uncertain: raise --reference-spp.",
           curve.method));
@@ -154,15 +160,18 @@ std::vector<Cell> finished_cells(const Layout& layout, const ImageSet& images,
     notes.emplace_back(
         "The images are of another build of delray. The study renders them again when it is run.");
   } else if (older > 0) {
-    notes.push_back(fmt::format("{} images of another build of delray are left out.", older));
+    notes.push_back(
+        fmt::format("Left out, as being of another build of delray: {} of the images.", older));
   }
   if (changed > 0) {
-    notes.push_back(
-        fmt::format("{} images are left out, since their mask or denoiser has changed.", changed));
+    notes.push_back(fmt::format(
+        "Left out, since a mask or the denoiser has changed: {} of the images.", changed));
   }
   if (const size_t absent = counts[ImageState::absent]; absent > 0) {
-    notes.push_back(fmt::format("Only {} of {} images are rendered so far.", images.size() - absent,
-                                images.size()));
+    notes.push_back(fmt::format(
+        "Only {} of {} images are rendered so far, so means and slopes may be of different seeds. "
+        "Without --methods, --spp, --time and --seeds, the study renders the rest.",
+        images.size() - absent, images.size()));
   }
   std::vector<ExternalImage> externals = layout.options.externals;
   std::erase_if(externals, [&](const ExternalImage& image) {
@@ -183,8 +192,14 @@ void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Pic
     std::vector<StudyRow> rows = cell.rows;
     for (size_t i = 0; i < rows.size(); ++i) {
       if (hooks.should_stop()) throw Stopped("stopped: the same command goes on from here");
-      const Image image = read_matching(layout, cell.files[i]).image;
-      const Comparison comparison = compare(image, truth.image, options, truth.standard_error);
+      const Picture picture = read_matching(layout, cell.files[i]);
+      if (are_of_different_scenes(picture.header, layout.blank)) {
+        result.notes.push_back(fmt::format(
+            "{} is of another scene, resolution or --set, and that difference counts as error.",
+            picture.name));
+      }
+      const Comparison comparison =
+          compare(picture.image, truth.image, options, truth.standard_error);
       if (result.formulas.empty()) describe_scores(comparison, result);
       for (const Score& score : comparison.scores) rows[i].scores[score.name] = score.value;
       if (comparison.nonfinite_pixels > 0) {
@@ -208,7 +223,7 @@ void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Pic
                            return row.scores.at("relmse_floor");
                          }).mean;
   }
-  add_notes(result);
+  add_notes(truth.header, options, result);
 }
 
 }  // namespace delray

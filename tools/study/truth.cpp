@@ -25,6 +25,7 @@ Goal default_goal(const StudyLevel& largest) {
 // Whether the study leaves a reference of ours as it is.
 bool is_enough(const Layout& layout, const Goal& goal, const Holding& saved) {
   const Frame& header = saved.header;
+  if (goal.samples && header.spp() > goal.samples->end) return true;
   if (is_unfinished(header) && layout.makes_reference()) return false;
   // A file that can't be continued is taken at its word.
   const bool states_less =
@@ -110,6 +111,10 @@ Picture read_matching(const Layout& layout, const fs::path& file) {
 
 Picture read_truth(const Layout& layout, std::vector<std::string>& notes) {
   const fs::path file = layout.reference_file();
+  if (!fs::exists(file)) {
+    throw Error("there is no reference {} yet: run the study without --collect or --share",
+                file.string());
+  }
   require_same_scene(layout, holding_of(file).header);
   Picture truth = read_matching(layout, file);
   if (is_biased(truth.header)) {

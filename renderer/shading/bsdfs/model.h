@@ -48,9 +48,6 @@ struct LobeSample {
 
 namespace DELRAY_ISA {
 
-// Microfacet lobes of at least this roughness count as rough.
-inline constexpr float kRoughThreshold = 0.08f;
-
 struct BsdfModel {
   // Null if every lobe is a delta.
   BsdfValue<Float> (*evaluate)(const Optics<float>* table, const Bsdf<Float>& bsdf, const Vec& wo,

@@ -184,7 +184,7 @@ def render_images(
     try:
         for future in as_completed(wanted, loop=client.loop):
             spp, file = wanted.pop(future)
-            future.result().write(file, False)
+            future.result().write(file, False, [])
             progress(_native.Progress(spp, 1 - len(wanted) / len(images), 0))
     finally:
         wanted.clear()

@@ -1,4 +1,5 @@
 import tempfile
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,8 +16,9 @@ FileName: TypeAlias = str | PathLike[str]
 class Frame:
     """A final image with the raw layers behind it. Its arrays are views of its memory."""
 
-    def __init__(self, native: _native.Frame) -> None:
+    def __init__(self, native: _native.Frame, inputs: Sequence[FileName] = ()) -> None:
         self._native = native
+        self._inputs = inputs
 
     @property
     def image(self) -> Array:
@@ -62,9 +64,10 @@ class Frame:
     def save(self, path: FileName, *, restart: bool = False) -> None:
         """Write the frame EXR, or the final image as a PFM or a tone-mapped PNG.
 
-        A reference or an unfinished frame at that name is lost only with `restart`.
+        A reference or an unfinished frame at that name is lost only with `restart`. A file that
+        this frame was rendered from, such as a texture, is never replaced.
         """
-        self._native.write(path, restart)
+        self._native.write(path, restart, self._inputs)
 
     def __getitem__(self, layer: str) -> Array:
         return self.layers[layer]

@@ -72,7 +72,8 @@ def farm_of(options: dict[str, Any]) -> Callable[[_native.Order], None] | None:
 def _trace(is_reference: bool, scene: Scene, options: dict[str, Any]) -> Frame:
     threads, farm = options.pop("threads", None) or 0, farm_of(options)
     with progress_of(options) as progress, scene_file(scene, options) as path:
-        return Frame(_native.render(is_reference, path, as_words(options), threads, progress, farm))
+        words = as_words(options)
+        return Frame(*_native.render(is_reference, path, words, threads, progress, farm))
 
 
 def render(scene: Scene, **options: Unpack[RenderOptions]) -> Frame:
@@ -93,4 +94,4 @@ def merge(frames: Iterable[FileName], **options: Unpack[MergeOptions]) -> Frame:
     rest: dict[str, Any] = dict(options)
     threads = rest.pop("threads", None) or 0
     with progress_of(rest) as progress:
-        return Frame(_native.merge(list(frames), as_words(rest), threads, progress))
+        return Frame(*_native.merge(list(frames), as_words(rest), threads, progress))
