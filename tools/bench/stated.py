@@ -70,7 +70,6 @@ def report_references() -> None:
 
 def report_bias(scene: Path, studies: int) -> None:
     os.environ["PATH"] = ""  # without gnuplot, whose figures would take most of the time
-    logging.getLogger("delray").setLevel(logging.ERROR)
     at_any: Counter[str] = Counter()
     at_both: Counter[str] = Counter()
     for study in range(studies):
@@ -97,6 +96,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds cornell-box/scene.json")
     parser.add_argument("--studies", type=int, default=200)
     arguments = parser.parse_args()
+    logging.getLogger("delray").setLevel(logging.ERROR)
     report_references()
     report_bias(arguments.folder / "cornell-box" / "scene.json", arguments.studies)
 

@@ -181,12 +181,13 @@ class Run {
   }
 
   void doubt_estimate(const Frame& frame) const {
-    const double needed = std::ceil(checks_.spp_for_caustics(error_of(frame)));
-    if (plan_.goal.target_error || double(frame.spp()) >= needed) return;
-    hooks_.notify(fmt::format(
-        "the estimated error may be far too low: under so bright a light, it takes {:.0f} spp to "
-        "find the caustics of smooth glass or metal",
-        needed));
+    if (plan_.goal.target_error || double(frame.spp()) >= checks_.spp_for_caustics(error_of(frame)))
+      return;
+    hooks_.notify(
+        fmt::format("the estimated error may be far too low: under so bright a light, it can take "
+                    "{:.0f} spp to "
+                    "find the caustics of smooth glass or metal",
+                    std::ceil(checks_.spp_for_caustics(0))));
   }
 
   bool trace(const std::vector<SampleRange>& ranges) {
