@@ -44,10 +44,6 @@ void leave_out_worst(Errors& errors, double fraction) {
   std::for_each(order.begin(), end, [&](int32_t i) { errors[i] = kLeftOut; });
 }
 
-float color_at(const Image& image, int channel, int x, int y) {
-  return image.at(image.channels() >= 3 ? channel : 0, x, y);
-}
-
 class Scorer {
  public:
   Scorer(const Image& test, const Image& reference, const CompareOptions& options,

@@ -44,6 +44,11 @@ std::vector<std::string> metric_names();
 // Throws UsageError.
 void check_options(const CompareOptions& options);
 
+// Grey counts as three equal channels.
+inline float color_at(const Image& image, int channel, int x, int y) {
+  return image.at(image.channels() >= 3 ? channel : 0, x, y);
+}
+
 // The memory that `compare` takes, beside its arguments.
 double comparison_bytes(const Window& size);
 

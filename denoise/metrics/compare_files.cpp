@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/text.h"
 #include "image/frame_file.h"
 #include "image/image_file.h"
 #include "reconstruct/reconstruct.h"
@@ -104,7 +103,7 @@ std::optional<double> error_beyond_floor(const Frame& reference, const CompareOp
                                          double floor, double corrected) {
   // The estimate is of the plain relMSE alone.
   if (options.epsilon != CompareOptions().epsilon || options.trim > 0) return {};
-  const double stated = parse_number<double>(setting(reference, "relmse")).value_or(0);
+  const double stated = stated_relmse(reference).value_or(0);
   if (stated < 1.5 * floor || corrected >= 10 * stated) return {};
   return stated;
 }

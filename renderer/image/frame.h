@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/text.h"
 #include "image/image.h"
 #include "image/tone_map.h"
 
@@ -84,6 +86,11 @@ inline std::string setting(const Frame& frame, const std::string& key) {
 
 inline bool is_unfinished(const Frame& frame) {
   return frame.settings.contains(kUnfinishedSetting);
+}
+
+// Empty unless the frame has an estimate of its error.
+inline std::optional<double> stated_relmse(const Frame& frame) {
+  return parse_number<double>(setting(frame, "relmse"));
 }
 
 // Of tracing, summed over all runs and shares.

@@ -57,7 +57,7 @@ void write_stats(const RenderOptions& options, const Outputs& outputs, const Ren
 
 // Infinite if the frame has no estimate.
 double error_of(const Frame& frame) {
-  const std::optional<double> error = parse_number<double>(setting(frame, "relmse"));
+  const std::optional<double> error = stated_relmse(frame);
   return error >= 0 ? *error : std::numeric_limits<double>::infinity();
 }
 
@@ -185,8 +185,7 @@ class Run {
       return;
     hooks_.notify(
         fmt::format("the estimated error may be far too low: under so bright a light, it can take "
-                    "{:.0f} spp to "
-                    "find the caustics of smooth glass or metal",
+                    "{:.0f} spp to find the caustics of smooth glass or metal",
                     std::ceil(checks_.spp_for_caustics(0))));
   }
 

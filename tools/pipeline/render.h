@@ -44,8 +44,7 @@ struct RenderResult {
   int64_t rays = 0;                       // of this run
   std::map<std::string, double> seconds;  // of this run: load, render, reconstruct, post, write
   std::vector<std::filesystem::path> written;
-  std::vector<std::filesystem::path>
-      inputs;  // that nothing may replace: the scene's files, and masks
+  std::vector<std::filesystem::path> inputs;  // the scene's files, and masks
 };
 
 // Loads, traces, reconstructs, blurs and writes. With outputs it also saves checkpoints.

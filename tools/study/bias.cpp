@@ -12,10 +12,6 @@ namespace {
 
 double square(double x) { return x * x; }
 
-float color_at(const Image& image, int c, int x, int y) {
-  return image.at(image.channels() >= 3 ? c : 0, x, y);
-}
-
 // Calls body(value of `to`, value of `from`) for each channel of each pixel.
 template <class Body>
 void update(Image& to, const Image& from, const Body& body) {

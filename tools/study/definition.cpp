@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.h"
+#include "scene/paths.h"
 
 namespace delray {
 namespace {
@@ -65,12 +66,6 @@ void rename_files(StudyOptions& options, const std::function<fs::path(const fs::
   for (ExternalImage& image : options.externals) image.file = rename(image.file);
 }
 
-// The way from `folder` to a file, which may be a link.
-fs::path way_to(const fs::path& file, const fs::path& folder) {
-  const fs::path way = fs::proximate(fs::absolute(file).parent_path(), fs::absolute(folder));
-  return (way / file.filename()).lexically_normal();
-}
-
 }  // namespace
 
 Definition read_definition(const fs::path& file) {
@@ -80,7 +75,7 @@ Definition read_definition(const fs::path& file) {
     Definition definition = {options_of(json.at("options").get<Words>()),
                              json.value("began_reference", false)};
     rename_files(definition.options,
-                 [&](const fs::path& path) { return way_to(file.parent_path() / path, "."); });
+                 [&](const fs::path& path) { return name_from(".", file.parent_path() / path); });
     return definition;
   } catch (const std::exception& error) {
     throw Error("{} is damaged ({}): remove it, and give the study's options again", file.string(),
@@ -90,7 +85,7 @@ Definition read_definition(const fs::path& file) {
 
 void write_definition(const fs::path& file, const Definition& definition, const Guard& guard) {
   StudyOptions options = definition.options;
-  rename_files(options, [&](const fs::path& path) { return way_to(path, file.parent_path()); });
+  rename_files(options, [&](const fs::path& path) { return name_from(file.parent_path(), path); });
   const nlohmann::json json = {{"options", words_of(options)},
                                {"began_reference", definition.began_reference}};
   guard.write_text(file, json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');

@@ -220,8 +220,7 @@ void Layout::require_same_view(const fs::path& file, const Frame& header) const 
   if (same_view(header, blank)) return;
   throw Error(
       "{} is of another scene, resolution or crop: repeat the study's --resolution, --crop and "
-      "--set, choose another folder, or give --restart to "
-      "replace that study",
+      "--set, choose another folder, or give --restart to replace that study",
       file.string());
 }
 
@@ -252,7 +251,6 @@ void Layout::remember(bool renders) const {
 }
 
 void Layout::discard_images(const std::vector<uint64_t>& seeds) const {
-  if (!options.restart) return;
   for (const Snapshot& snapshot : replaced_) {
     // Another share may have put a new image there since.
     if (holding_of(snapshot.file).header.seconds == snapshot.holding.header.seconds)

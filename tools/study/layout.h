@@ -41,7 +41,7 @@ class Layout {
   // Saves the definition, for later commands. A command that renders nothing leaves the methods,
   // levels and seeds as they were.
   void remember(bool renders) const;
-  // Does what --restart asks for the images of these seeds.
+  // Removes the images of these seeds, and any of the study that this one replaces.
   void discard_images(const std::vector<uint64_t>& seeds) const;
 
   // Built on first use, since collecting needs none.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.h"
 #include "image/frame_file.h"
 #include "image/image_file.h"
 #include "pipeline/plan.h"
@@ -28,9 +27,8 @@ bool is_enough(const Layout& layout, const Goal& goal, const Holding& saved) {
   if (goal.samples && header.spp() > goal.samples->end) return true;
   if (is_unfinished(header) && layout.makes_reference()) return false;
   // A file that can't be continued is taken at its word.
-  const bool states_less =
-      !saved.raw && goal.target_error &&
-      parse_number<double>(setting(header, "relmse")).value_or(INFINITY) <= *goal.target_error;
+  const bool states_less = !saved.raw && goal.target_error &&
+                           stated_relmse(header).value_or(INFINITY) <= *goal.target_error;
   return (!goal.samples && !goal.target_error) || is_met(goal, header) || states_less ||
          (goal.samples && header.spp() >= goal.samples->end);
 }
