@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <vector>
 
 #include "image/guard.h"
@@ -28,6 +29,11 @@ struct ImageFile {
 
   // Where the pixels lie in the whole picture. The two differ only in an EXR.
   Window window, display;
+
+  // The largest finite value that the file's type of sample can hold.
+  float largest = std::numeric_limits<float>::max();
+  // 1 if delray 0.1 got other pixels from this file, beyond rounding. A scene's hash counts it.
+  int revision = 0;
 };
 
 // A camera's JPEG may say that it is to be shown turned. Texture coordinates don't follow that.
