@@ -20,6 +20,7 @@ struct Mesh {
   };
 
   std::vector<Vertex> vertices;
+  std::vector<Vec3f> colors;        // linear, one for each vertex; empty if the file has none
   std::vector<Triangle> triangles;  // `surface` numbers the file's materials
   bool has_normals = false;
   bool is_loaded = false;  // false where its file has a problem
