@@ -37,12 +37,12 @@ Json read_description(const fs::path& path) {
 }
 
 // Leaves the mesh in `assets`, where the scene's reader finds it again.
-Json read_model(const fs::path& path, const fs::path& folder, Assets& assets, Report& report) {
+Json read_model(const fs::path& path, const fs::path& folder, const std::vector<std::string>& overrides, Assets& assets, Report& report) {
   const Document name{path, path.filename().string()};
   const auto mesh = assets.request_mesh(Value(name, report));
   assets.load();
   report.throw_problems();
-  return starting_scene(*mesh, path, folder, report.finder,
+  return starting_scene(*mesh, path, folder, overrides, report.finder,
                         [&](const std::string& text) { report.note(text); });
 }
 
@@ -67,7 +67,7 @@ Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides
                  const Notify& notify, const SettingChecks& checks) {
   Report report(notify);
   Assets assets;
-  Document document{path, is_mesh_file(path) ? read_model(path, path.parent_path(), assets, report)
+  Document document{path, is_mesh_file(path) ? read_model(path, path.parent_path(), overrides, assets, report)
                                              : read_description(path)};
   for (const std::string& assignment : overrides) apply_override(document.root, assignment);
 
@@ -100,7 +100,7 @@ Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides
 std::string describe_model(const fs::path& model, const fs::path& folder, const Notify& notify) {
   Report report(notify);
   Assets assets;
-  return format_json(read_model(model, folder, assets, report));
+  return format_json(read_model(model, folder, {}, assets, report));
 }
 
 }  // namespace delray

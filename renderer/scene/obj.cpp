@@ -15,6 +15,8 @@
 #include "scene/limits.h"
 #include "scene/mesh.h"
 #include "scene/transform.h"
+#include "scene/twin_faces.h"
+#include "scene/vertex_colors.h"
 #include "scene/wavefront.h"
 
 namespace delray {
@@ -98,7 +100,7 @@ class CornerTable {
 class ObjReader : std::streambuf {
  public:
   ObjReader(std::string_view text, const std::string& source)
-      : statements_(text, source), source_(source) {
+      : text_(text), statements_(text, source), source_(source) {
     const Census census(text);
     require_memory(bytes_to_read(census), "reading " + source);
     positions_.reserve(census.positions);
@@ -137,7 +139,8 @@ class ObjReader : std::streambuf {
     if (!uvs_.empty()) check(highest_uv_, uvs_.size(), "texture coordinate");
     if (!normals_.empty()) check(highest_normal_, normals_.size(), "normal");
     fill_in_normals();
-    make_triangles();
+    make_triangles(colors_.finish(positions_.size(), text_));
+    for (const std::string_view text : colors_.notes) note(text);
     return std::move(mesh_);
   }
 
@@ -170,8 +173,10 @@ class ObjReader : std::streambuf {
       for (int axis = 0; axis < 3; ++axis) {
         if (!parse_finite(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
       }
-      take_word(rest);  // a fourth number alone is a weight
-      if (!rest.empty()) note("its vertex colours are not supported, and are left out");
+      if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
+      std::string_view after_weight = rest;  // a fourth number alone is a weight
+      take_word(after_weight);
+      if (!after_weight.empty()) colors_.read(positions_.size(), rest);
     } else if (keyword == "vt" || keyword == "vn") {
       // Exporters write "nan" for the normals of degenerate faces; those read as zero.
       if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
@@ -303,12 +308,14 @@ class ObjReader : std::streambuf {
     for (const Vec3d& sum : sums) normals_.push_back(Vec3f::from(unit_or_zero(sum)));
   }
 
-  void make_triangles() {
+  void make_triangles(const std::vector<Vec3f>& colors) {
     CornerTable table(positions_.size());
-    std::vector<Vec3d> outline;
+    BentPolygons bent(std::ranges::count_if(faces_, [](Face f) { return f.corner_count > 3; }));
+    std::vector<Vec3d> outline, twin;
     std::vector<int32_t> vertices;
     std::vector<std::array<int, 3>> parts;
     mesh_.vertices.reserve(positions_.size());
+    mesh_.colors.reserve(colors.size());
     mesh_.triangles.reserve(corners_.size() - 2 * faces_.size());
     for_each_face([&](const Face& face, std::span<const Corner> corners) {
       outline.clear();
@@ -321,14 +328,23 @@ class ObjReader : std::streambuf {
         mesh_.vertices.push_back({outline.back(),
                                   corner.normal == kNone ? Vec3f{} : normals_[corner.normal],
                                   corner.uv == kNone ? Vec2f{} : uvs_[corner.uv]});
+        if (!colors.empty()) mesh_.colors.push_back(colors[corner.position]);
       }
       triangulate(outline, parts);
+      if (const auto first = bent.find_or_add(outline, corners.data() - corners_.data())) {
+        twin.clear();
+        for (const Corner& corner : std::span(&corners_[*first], corners.size())) {
+          twin.push_back(positions_[corner.position]);
+        }
+        cut_like_twin(twin, outline, parts);
+      }
       for (const auto& [a, b, c] : parts) {
         mesh_.triangles.push_back({{vertices[a], vertices[b], vertices[c]}, face.material});
       }
     });
   }
 
+  std::string_view text_;
   Statements statements_;
   const std::string& source_;
   std::string line_;
@@ -337,6 +353,7 @@ class ObjReader : std::streambuf {
   std::vector<Vec3d> positions_;
   std::vector<Vec3f> normals_;
   std::vector<Vec2f> uvs_;
+  VertexColors colors_;
   std::vector<Corner> corners_;
   std::vector<Face> faces_;
   Highest highest_position_, highest_uv_, highest_normal_;

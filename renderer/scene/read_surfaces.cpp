@@ -61,13 +61,14 @@ std::vector<int> SurfaceReader::read_mesh_surfaces(const Value& primitive, const
     given.push_back(materials_.material(bsdf));
   }
   const std::vector<Value> entries = match_names(primitive.member("materials"), mesh);
+  const bool has_own_look = !mesh.material_libraries.empty() || !mesh.colors.empty();
 
   std::vector<int> surfaces;
   for (size_t i = 0; i < std::max({entries.size(), given.size(), size_t(1)}); ++i) {
     Surface surface = base;
     surface.material = given.empty() ? kNone : given[std::min(i, given.size() - 1)];
     if (i < entries.size() && entries[i]) read_entry(entries[i], surface);
-    if (surface.material == kNone && i < entries.size() && !mesh.material_libraries.empty()) {
+    if (surface.material == kNone && i < entries.size() && has_own_look) {
       const Surface& own = mtl_surface(primitive.member("file"), mesh, i);
       surface.material = own.material;
       if (surface.emission == kNone) surface.emission = own.emission;

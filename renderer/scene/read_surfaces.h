@@ -21,7 +21,7 @@ class SurfaceReader {
   int add(const Surface& surface);
 
   // A surface for each of a mesh's materials. The primitive's "materials" comes first, then its
-  // own keys, which `base` holds, then the OBJ file's MTL.
+  // own keys, which `base` holds, then the OBJ file's MTL and vertex colours.
   std::vector<int> read_mesh_surfaces(const Value& primitive, const Mesh& mesh,
                                       const Surface& base);
 

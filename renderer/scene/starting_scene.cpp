@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "scene/limits.h"
+#include "scene/overrides.h"
 #include "scene/paths.h"
 #include "scene/transform.h"
 #include "scene/translate_mtl.h"
@@ -35,7 +37,19 @@ Vec3d turned_to(Vec3d front, Vec3d v) {
   return Transform{.x = cross(Vec3d{0, 1, 0}, front), .z = front}.vector(v);
 }
 
-Json framing_camera(const Mesh& mesh, const Box& box, Vec3d front, bool has_light) {
+// The size that the overrides give the picture, if it is wider than the usual one. The field of
+// view is horizontal, so only such a picture shows less. Wrong values are reported when it is read.
+std::optional<Vec2<double>> wider_picture(Json scene, const std::vector<std::string>& overrides) {
+  for (const std::string& assignment : overrides) apply_override(scene, assignment);
+  const Json* size = scene.find("camera")->find("resolution");
+  if (size == nullptr || size->items.size() != 2) return {};
+  const double width = size->items[0].number, height = size->items[1].number;
+  if (height < 1 || width > limits::kResolution || width * kHeight <= height * kWidth) return {};
+  return Vec2<double>{width, height};
+}
+
+Json framing_camera(const Mesh& mesh, const Box& box, Vec3d front, bool has_light,
+                    Vec2<double> picture = {kWidth, kHeight}) {
   // A model that brings its own light is usually a room, to be seen through its open front.
   const Vec3d size = box.high - box.low, center = (box.low + box.high) / 2.0;
   const bool head_on =
@@ -44,7 +58,7 @@ Json framing_camera(const Mesh& mesh, const Box& box, Vec3d front, bool has_ligh
   const Vec3d right = normalize(cross(Vec3d{0, 1, 0}, back)), up = cross(back, right);
 
   const double half_width = std::tan(radians(kFov / 2)) * (head_on ? 0.98 : 0.88);
-  const double half_height = half_width * kHeight / kWidth;
+  const double half_height = half_width * picture.y / picture.x;
   double distance = 0;
   for_each_corner(mesh, [&](Vec3d point) {
     const Vec3d p = point - center;
@@ -76,7 +90,8 @@ void add_neutral_light(Vec3d front, Json& primitives) {
 }  // namespace
 
 Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
-                    const std::filesystem::path& folder, FileFinder& finder, const Notify& notify) {
+                    const std::filesystem::path& folder, const std::vector<std::string>& overrides,
+ FileFinder& finder, const Notify& notify) {
   const Box box = bounds(mesh);
   if (box.low.x > box.high.x) throw Error("{}: it has no faces to render", model.string());
   if (!is_in_range(box.low) || !is_in_range(box.high)) {
@@ -108,13 +123,17 @@ Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
   if (!has_light) add_neutral_light(front, primitives);
 
   const std::string stem = model.stem().string();
-  return Json::object({{"camera", framing_camera(mesh, box, front, has_light)},
+  Json scene = Json::object({{"camera", framing_camera(mesh, box, front, has_light)},
                        {"integrator", Json::object({{"type", "path_tracer"}, {"max_bounces", 16}})},
                        {"renderer", Json::object({{"spp", 32},
                                                   {"output_file", stem + "-render.png"},
                                                   {"hdr_output_file", stem + "-render.exr"}})},
                        {"bsdfs", bsdfs},
                        {"primitives", primitives}});
+  if (const auto picture = wider_picture(scene, overrides)) {
+    scene.set("camera", framing_camera(mesh, box, front, has_light, *picture));
+  }
+  return scene;
 }
 
 }  // namespace delray

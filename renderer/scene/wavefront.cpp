@@ -20,7 +20,7 @@ std::string_view trimmed(std::string_view text) {
 
 bool takes_name(std::string_view keyword) {
   return keyword == "usemtl" || keyword == "newmtl" || keyword == "mtllib" ||
-         keyword.starts_with("map_") || keyword == "bump";
+         keyword.starts_with("map_") || keyword == "bump" || keyword == "norm" || keyword == "refl";
 }
 
 // Names may hold a '#', as 3ds Max's "Material #25" does; a comment's stands apart.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+namespace delray {
+
+// What an MTL file leaves unsaid about an image, and its texels tell.
+struct ImageFacts {
+  bool has_alpha = false;
+  // Some of it is see-through and some is not clear. An alpha of 0 throughout was never filled in.
+  bool has_cut_out = false;
+  bool is_grey = false;
+  bool holds_normals = false;
+};
+
+// False for BMP, TIFF, DDS and the like. A damaged file of a known format counts as readable.
+bool is_readable_image(const std::filesystem::path& file);
+
+// Goes by the header alone.
+bool may_have_alpha(const std::filesystem::path& file);
+
+// Of one image, or of all the tiles of one. Throws if one cannot be read.
+ImageFacts survey_image(std::span<const std::filesystem::path> files);
+
+}  // namespace delray

@@ -1,0 +1,39 @@
+#pragma once
+
+// Two-sided exports write each face twice, the second time with its corners reversed. If such a
+// face is bent, its copies pass through each other unless they are cut along the same diagonals.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/vector.h"
+
+namespace delray {
+
+// Remembers bent polygons by the positions of their corners, in any order.
+class BentPolygons {
+ public:
+  explicit BentPolygons(size_t most) : most_(most) {}
+
+  // The number of an earlier polygon that is likely to have the same corners.
+  std::optional<uint32_t> find_or_add(std::span<const Vec3d> corners, uint32_t number);
+
+ private:
+  struct Slot {
+    uint32_t check = 0;  // 0 if it is free
+    uint32_t number = 0;
+  };
+
+  size_t most_;
+  std::vector<Slot> slots_;
+};
+
+// If `corners` are those of `twin` in reverse, makes their `triangles` the reverse of its own.
+// Returns whether that changed them.
+bool cut_like_twin(std::span<const Vec3d> twin, std::span<const Vec3d> corners,
+                   std::vector<std::array<int, 3>>& triangles);
+
+}  // namespace delray
