@@ -18,20 +18,53 @@ fs::path identity(const fs::path& file) {
   return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
 }
 
+std::vector<std::string> describe(const Replaced& replaced, const fs::path& file, float largest) {
+  std::vector<std::string> notes;
+  const auto note = [&](int64_t count, const char* what, float value) {
+    if (count == 0) return;
+    notes.push_back(fmt::format("{} has {} {} with a value that is {}, which counts as {:g}",
+                                file.string(), count, count == 1 ? "texel" : "texels", what,
+                                value));
+  };
+  note(replaced.infinite, "infinite", largest);
+  note(replaced.undefined, "not a number", 0);
+  note(replaced.negative, "negative", 0);
+  return notes;
+}
+
 }  // namespace
 
-std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, Decoding decoding) {
+void Assets::request_bitmaps(const Value& name, Decoding decoding, Texture& texture) {
+  const std::map<int, fs::path> tiles = name.tiles();
+  for (const auto& [number, path] : tiles) {
+    texture.tiles.resize(number - kFirstTile + 1);
+    texture.tiles.back() = request_bitmap(name, path, decoding);
+    if (!texture.bitmap) texture.bitmap = texture.tiles.back();
+    absorb(std::to_string(number));
+  }
+  if (!tiles.empty()) return;
   const auto path = name.file();
-  if (!path) return std::make_shared<Bitmap>();
-  const std::string extension = extension_of(*path);
+  texture.bitmap = path ? request_bitmap(name, *path, decoding) : std::make_shared<Bitmap>();
+}
+
+std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, const fs::path& path,
+                                                     Decoding decoding) {
+  const std::string extension = extension_of(path);
   const bool picture = extension == ".png" || extension == ".jpg" || extension == ".jpeg";
   if (decoding.texels == Texels::opacity && picture) decoding.texels = Texels::picture_opacity;
-  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{identity(*path), decoding}];
+  std::shared_ptr<Bitmap>& bitmap = bitmaps_[{identity(path), decoding}];
   if (bitmap) return bitmap;
   bitmap = std::make_shared<Bitmap>();
-  jobs_.push_back({name, fs::file_size(*path), [=](Outcome& outcome) {
-                     *bitmap = make_bitmap(read_image_file(*path), decoding);
-                     outcome.digest = digest(read_file(*path));
+  jobs_.push_back({name, fs::file_size(path), [=](Outcome& outcome) {
+                     ImageFile image = read_image_file(path);
+                     const float largest = largest_texel(image);
+                     const bool revised = image.revision > 0;
+                     Replaced replaced;
+                     *bitmap = make_bitmap(std::move(image), decoding, &replaced);
+                     outcome.notes = describe(replaced, path, largest);
+                     outcome.digest = digest(read_file(path));
+                     // Stored frames of 0.1 had other texels from it, and must not be added to.
+                     if (revised || replaced.infinite > 0) outcome.digest += "revised";
                    }});
   return bitmap;
 }

@@ -19,7 +19,7 @@ namespace delray {
 class Assets {
  public:
   // `name` is where the scene names the file; problems are reported there.
-  std::shared_ptr<const Bitmap> request_bitmap(const Value& name, Decoding decoding);
+  void request_bitmaps(const Value& name, Decoding decoding, Texture& texture);
   std::shared_ptr<const Mesh> request_mesh(const Value& name);
   // Of a mesh that has been loaded.
   std::shared_ptr<const Mesh> request_computed_normals(const std::shared_ptr<const Mesh>& mesh);
@@ -42,6 +42,9 @@ class Assets {
     uintmax_t bytes;
     std::function<void(Outcome&)> run;
   };
+
+  std::shared_ptr<const Bitmap> request_bitmap(const Value& name, const std::filesystem::path& path,
+                                               Decoding decoding);
 
   std::map<std::pair<std::filesystem::path, Decoding>, std::shared_ptr<Bitmap>> bitmaps_;
   std::map<std::filesystem::path, std::shared_ptr<Mesh>> meshes_;

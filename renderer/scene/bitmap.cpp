@@ -1,5 +1,6 @@
 #include "scene/bitmap.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
@@ -17,18 +18,31 @@ bool is_grey(const std::vector<T>& values, int channels) {
   return true;
 }
 
+template <class T>
+T one_channel(const T* texel, int channels, Channel channel, T opaque) {
+  if (channel == Channel::a) return has_alpha(channels) ? texel[channels - 1] : opaque;
+  if (channels < 3) return texel[0];
+  if (channel != Channel::luminance) return texel[int(channel)];
+  const double rounding = std::is_integral_v<T> ? 0.5 : 0;
+  return T(0.2126 * texel[0] + 0.7152 * texel[1] + 0.0722 * texel[2] + rounding);
+}
+
 // Keeps the one or three channels that are asked for, in place.
 template <class T>
-int pick_channels(std::vector<T>& values, int channels, Texels texels, T opaque) {
-  const bool color = texels == Texels::color || texels == Texels::linear_color;
+int pick_channels(std::vector<T>& values, int channels, Decoding decoding, T opaque) {
+  const Texels texels = decoding.texels;
+  const bool chosen = decoding.channel != Channel::usual;
+  const bool color = !chosen && (texels == Texels::color || texels == Texels::linear_color);
   const int kept = color && channels >= 3 ? 3 : 1;
-  if (kept == channels) return kept;
+  if (kept == channels && !chosen) return kept;
   const bool alpha =
       (texels == Texels::opacity || texels == Texels::picture_opacity) && has_alpha(channels);
   const bool solid = texels == Texels::picture_opacity && !alpha && !is_grey(values, channels);
   T* out = values.data();
   for (const T* in = out, *end = in + values.size(); in != end; in += channels) {
-    if (alpha) {
+    if (chosen) {
+      *out++ = one_channel(in, channels, decoding.channel, opaque);
+    } else if (alpha) {
       *out++ = in[channels - 1];
     } else if (color || channels < 3) {
       for (int c = 0; c < kept; ++c) *out++ = in[c];
@@ -43,25 +57,42 @@ int pick_channels(std::vector<T>& values, int channels, Texels texels, T opaque)
 
 std::vector<float> decoding_table(int size, Decoding decoding) {
   std::vector<float> table(size);
-  const float power = decoding.exponent * (decoding.texels == Texels::color ? 2.2f : 1);
+  const bool curved = decoding.texels == Texels::color && decoding.channel != Channel::a;
+  const float power = decoding.exponent * (curved ? 2.2f : 1);
   for (int i = 0; i < size; ++i) table[i] = std::pow(float(i) / float(size - 1), power);
   return table;
 }
 
 // The display window's pixels, which are 0 where the file has none.
-std::vector<float> interleave(const ImageFile& image, Texels texels) {
+std::vector<float> interleave(const ImageFile& image, Texels texels, Replaced& replaced) {
   const Window &stored = image.window, &shown = image.display;
-  const float lowest = texels == Texels::height ? -limits::kMagnitude : 0;
+  const float largest = largest_texel(image), lowest = texels == Texels::height ? -largest : 0;
   auto values = vector_in_huge_pages<float>(size_t(shown.width) * shown.height * image.channels);
   float* out = values.data();
   for (int64_t y = shown.y; y < int64_t(shown.y) + shown.height; ++y) {
     for (int64_t x = shown.x; x < int64_t(shown.x) + shown.width; ++x, out += image.channels) {
       const int64_t column = x - stored.x, row = y - stored.y;
       if (column < 0 || column >= stored.width || row < 0 || row >= stored.height) continue;
+      bool infinite = false, undefined = false, negative = false;
       for (int c = 0; c < image.channels; ++c) {
         const float value = image.floats.at(c, int(column), int(row));
-        if (value >= lowest && std::isfinite(value)) out[c] = std::fmin(value, limits::kMagnitude);
+        if (value >= lowest && value <= largest) {
+          out[c] = value;
+        } else if (std::isnan(value)) {
+          undefined = true;
+        } else if (value < 0 && lowest == 0) {
+          negative = true;
+        } else if (std::isinf(value)) {
+          out[c] = std::copysign(largest, value);
+          infinite = true;
+        } else {
+          // A change of primaries can take a value past the file's largest.
+          out[c] = std::clamp<float>(value, -limits::kMagnitude, limits::kMagnitude);
+        }
       }
+      replaced.infinite += int(infinite);
+      replaced.undefined += int(undefined);
+      replaced.negative += int(negative);
     }
   }
   return values;
@@ -82,17 +113,20 @@ Vec3f mean_of(const Bitmap& bitmap) {
 
 }  // namespace
 
-Bitmap make_bitmap(ImageFile image, Decoding decoding) {
-  const Texels texels = decoding.texels;
+float largest_texel(const ImageFile& image) {
+  return std::min<float>(image.largest, limits::kMagnitude);
+}
+
+Bitmap make_bitmap(ImageFile image, Decoding decoding, Replaced* replaced) {
   Bitmap bitmap;
   bitmap.width = image.width;
   bitmap.height = image.height;
   if (image.storage == Storage::encoded_8_bit) {
     bitmap.bytes = std::move(image.bytes);
-    bitmap.channels = pick_channels<uint8_t>(bitmap.bytes, image.channels, texels, 255);
+    bitmap.channels = pick_channels<uint8_t>(bitmap.bytes, image.channels, decoding, 255);
     bitmap.decoded = decoding_table(256, decoding);
   } else if (image.storage == Storage::encoded_16_bit) {
-    bitmap.channels = pick_channels<uint16_t>(image.words, image.channels, texels, 65535);
+    bitmap.channels = pick_channels<uint16_t>(image.words, image.channels, decoding, 65535);
     const std::vector<float> table = decoding_table(65536, decoding);
     bitmap.floats.reserve(image.words.size());
     for (const uint16_t word : image.words) bitmap.floats.push_back(table[word]);
@@ -102,8 +136,9 @@ Bitmap make_bitmap(ImageFile image, Decoding decoding) {
     }
     bitmap.width = image.display.width;
     bitmap.height = image.display.height;
-    bitmap.floats = interleave(image, texels);
-    bitmap.channels = pick_channels<float>(bitmap.floats, image.channels, texels, 1);
+    Replaced ignored;
+    bitmap.floats = interleave(image, decoding.texels, replaced ? *replaced : ignored);
+    bitmap.channels = pick_channels<float>(bitmap.floats, image.channels, decoding, 1);
     if (decoding.exponent != 1) {
       for (float& value : bitmap.floats)
         value = std::fmin(std::pow(std::fmax(value, 0.0f), decoding.exponent), limits::kMagnitude);

@@ -19,14 +19,26 @@ enum class Texels {
   picture_opacity,
 };
 
+// One channel in place of what `Texels` would take.
+enum class Channel { r, g, b, a, luminance, usual };
+
 struct Decoding {
   Texels texels = Texels::color;
   float exponent = 1;  // a further power
+  Channel channel = Channel::usual;
 
   auto operator<=>(const Decoding&) const = default;
 };
 
-// Values that are negative or not finite become 0.
-Bitmap make_bitmap(ImageFile image, Decoding decoding);
+// How many texels had a value that a texture can't have.
+struct Replaced {
+  int64_t infinite = 0;                 // by the largest that the file could hold
+  int64_t undefined = 0, negative = 0;  // by 0
+};
+
+Bitmap make_bitmap(ImageFile image, Decoding decoding, Replaced* replaced = nullptr);
+
+// What an infinite value of this image becomes.
+float largest_texel(const ImageFile& image);
 
 }  // namespace delray

@@ -176,6 +176,13 @@ std::optional<std::filesystem::path> Value::file() const {
   return found;
 }
 
+std::map<int, std::filesystem::path> Value::tiles() const {
+  if (!is(Kind::string)) return {};
+  auto found = report_->finder.find_tiles(document_->file.parent_path(), json_->text);
+  if (report_->unused_part) found.clear();
+  return found;
+}
+
 std::vector<Value> Value::items() const {
   std::vector<Value> values;
   if (!is(Kind::array)) {

@@ -85,6 +85,8 @@ class Value {
                                std::initializer_list<std::string_view> lacking = {}) const;
   // An existing file.
   std::optional<std::filesystem::path> file() const;
+  // As FileFinder::find_tiles.
+  std::map<int, std::filesystem::path> tiles() const;
   std::vector<Value> items() const;
   std::vector<Value> members() const;
   Value member(std::string_view key) const;

@@ -33,7 +33,10 @@ void smooth_point(const Mesh& mesh, std::span<const Corner> corners,
     vertex.normal = Vec3f::from(unit_or_zero(sum));
     const bool repeats = i > 0 && corners[i - 1].vertex == corners[i].vertex &&
                          length(result.vertices.back().normal - vertex.normal) == 0;
-    if (!repeats) result.vertices.push_back(vertex);
+    if (!repeats) {
+      result.vertices.push_back(vertex);
+      if (!mesh.colors.empty()) result.colors.push_back(mesh.colors[corners[i].vertex]);
+    }
     result.triangles[corners[i].triangle].vertices[corners[i].which] = result.vertices.size() - 1;
   }
 }
@@ -62,6 +65,7 @@ Mesh with_computed_normals(const Mesh& mesh) {
 
   Mesh result = mesh;
   result.vertices.clear();
+  result.colors.clear();
   result.has_normals = true;
   for (auto begin = corners.begin(); begin != corners.end();) {
     const auto end = std::find_if(begin, corners.end(),

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "scene/json.h"
+#include "shading/texture.h"
 
 namespace delray {
 
@@ -51,6 +52,19 @@ std::optional<fs::path> FileFinder::find(const fs::path& folder, std::string nam
   std::optional<fs::path> file = search(folder, std::move(name));
   if (file) found_.insert(*file);
   return file;
+}
+
+std::map<int, fs::path> FileFinder::find_tiles(const fs::path& folder, const std::string& name) {
+  constexpr std::string_view kToken = "<udim>";
+  constexpr int kLastTile = 2000;
+  const size_t at = lower_case(name).rfind(kToken);
+  std::map<int, fs::path> tiles;
+  for (int number = kFirstTile; at != std::string::npos && number <= kLastTile; ++number) {
+    const auto file =
+        find(folder, std::string(name).replace(at, kToken.size(), std::to_string(number)));
+    if (file) tiles[number] = *file;
+  }
+  return tiles;
 }
 
 std::string name_from(const fs::path& folder, const fs::path& path) {

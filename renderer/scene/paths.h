@@ -15,6 +15,9 @@ class FileFinder {
   // macOS may have backslashes, the wrong letter case, Latin-1, or a folder that only their author
   // had.
   std::optional<std::filesystem::path> find(const std::filesystem::path& folder, std::string name);
+  // Where `name` has "<UDIM>" in place of a tile's number, the files of its tiles by their numbers.
+  std::map<int, std::filesystem::path> find_tiles(const std::filesystem::path& folder,
+                                                  const std::string& name);
 
   const std::set<std::filesystem::path>& found() const { return found_; }
 

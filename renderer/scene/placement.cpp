@@ -29,6 +29,8 @@ void place_vertices(const Placement& placement, Slot& slot, Scene& scene) {
     if (!slot.in_range) return;
     *out++ = {Vec3f::from(position), Vec3f::from(normal), vertex.uv};
   }
+  if (scene.colors.empty()) return;
+  std::ranges::copy(placement.mesh->colors, scene.colors.begin() + ptrdiff_t(slot.first_vertex));
 }
 
 void place_triangles(Placement& placement, Slot& slot, Scene& scene) {
@@ -90,6 +92,9 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
     if (!fits(*placement, vertices, triangles, memory)) return {};
   }
   scene.vertices = vector_in_huge_pages<MeshVertex<float>>(vertices);
+  if (std::ranges::any_of(placements, [](auto* use) { return !use->mesh->colors.empty(); })) {
+    scene.colors.assign(vertices, Vec3f::all(1));
+  }
   scene.triangles = vector_in_huge_pages<Triangle>(triangles);
   parallel_for(int(placements.size()), [&](int i) {
     place_vertices(*placements[i], slots[i], scene);

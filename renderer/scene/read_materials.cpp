@@ -88,7 +88,9 @@ int MaterialReader::read_bsdf(Fields fields) {
   fields["name"].text();
   Material material;
   if (const Value albedo = fields["albedo"]) {
-    material.albedo = texture(albedo, Texels::color, kNonNegative, 1);
+    const bool is_model = *type < size_t(smooth_coat);
+    material.albedo =
+        add_texture(scene_, read_texture(albedo, Texels::color, kNonNegative, assets_, is_model));
   }
   if (const Value bump = fields["bump"]) {
     Texture heights = read_texture(bump, Texels::height, {}, assets_);

@@ -63,6 +63,10 @@ void read_primitives(const Value& list, const Pivots& pivots, Vec3d camera,
   for (Surface& surface : scene.surfaces) {
     if (!stage.emits(surface.emission)) surface.emission = kNone;
   }
+  // Stored frames of 0.1 had other normals, and must not be added to.
+  if (std::ranges::count(scene.textures, Relief::normals, &Texture::relief) > 0) {
+    assets.absorb("normal maps");
+  }
 }
 
 }  // namespace delray

@@ -23,7 +23,7 @@ struct Surface {
   float cos_cone = 0;    // it emits only where the cosine to the normal is larger
   // Media behind and in front. With both absent, a path that crosses keeps its medium.
   int interior = kNone, exterior = kNone;
-  bool unit_tangents = true;  // bump slopes are per unit length, rather than per unit of uv
+  bool unit_tangents = true;  // Relief::steps slopes per unit length, rather than per unit of uv
 };
 
 template <class F>
@@ -98,6 +98,7 @@ struct Scene {
   std::vector<std::string> object_names;
 
   std::vector<MeshVertex<float>> vertices;
+  std::vector<Vec3f> colors;        // of the vertices; empty if no mesh has any
   std::vector<Triangle> triangles;  // those of instances come last, in the instances' order
   std::vector<Instance<float>> instances;
   std::vector<RoundShape> spheres, disks;

@@ -18,6 +18,8 @@ namespace DELRAY_ISA {
 
 // Every lane must hold a hit.
 SurfacePoint<Float> surface_point(const World& world, const Ray<Float>& ray, const Hit<Float>& hit);
+// White on a sphere or disk. The scene must have colours.
+Color vertex_color(const World& world, const Hit<Float>& hit);
 
 }  // namespace DELRAY_ISA
 }  // namespace delray

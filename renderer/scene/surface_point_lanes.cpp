@@ -20,8 +20,15 @@ struct Round {
 static_assert(sizeof(Corners<float>) == sizeof(Triangle));
 static_assert(sizeof(Round<float>) == sizeof(RoundShape));
 
-// Tilts the shading normal. `tangents` gives the position's derivatives along u and v, in lengths
-// of `unit`.
+DELRAY_INLINE Corners<Float> corners_of(const World& world, Int triangle) {
+  return load(reinterpret_cast<const Corners<float>*>(world.scene.triangles.data()), triangle);
+}
+
+// Scaled first, so that squaring neither overflows nor underflows.
+DELRAY_INLINE Vec direction_of(const Vec& v) { return normalize(v * (1.0f / largest(abs(v)))); }
+
+// Tilts the shading normal. tangents(exact) gives the directions of u and v where `exact` is set,
+// and elsewhere the axes of Relief::steps, in lengths of `unit`.
 template <class Tangents>
 DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, float unit,
                               Tangents tangents) {
@@ -34,12 +41,18 @@ DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, fl
                                     return Vec3f{slope.x, slope.y, 0};
                                   });
   const Vec& normal = point.shading_normal;
-  const auto raised = [&](const Vec& given, Float slope) {
-    const Vec tangent = select(finish.unit_tangents != 0, normalize(given), given * unit);
-    return tangent + normal * (slope - dot(normal, tangent));
+  const Mask exact = finish.bump_axes >= int(BumpAxes::tangent);
+  const auto axis = [&](const Vec& given) {
+    const Vec flat = given - normal * dot(normal, given);
+    return select(
+        exact, direction_of(flat),
+        flat * select(finish.bump_axes == int(BumpAxes::unit), 1.0f / length(given), unit));
   };
-  const std::array<Vec, 2> along = tangents();
-  const Vec tilted = cross(raised(along[0], slopes.x), raised(along[1], slopes.y));
+  const std::array<Vec, 2> along = tangents(exact);
+  const Vec u = axis(along[0]), slanted = axis(along[1]), square = cross(normal, u);
+  const Vec v = select(finish.bump_axes == int(BumpAxes::orthogonal),
+                       square * copy_sign(1.0f, dot(square, slanted)), slanted);
+  const Vec tilted = cross(u + normal * slopes.x, v + normal * slopes.y);
   const Float size = length(tilted);
   point.shading_normal = select(bumpy & (size > 0.0f) & is_finite(size),
                                 tilted / copy_sign(size, dot(tilted, normal)), normal);
@@ -77,8 +90,7 @@ Facet<Float> placed(const Facet<Float>& own, const Instance<Float>& instance) {
 }
 
 SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>& hit) {
-  const Corners<Float> corners =
-      load(reinterpret_cast<const Corners<float>*>(world.scene.triangles.data()), index);
+  const Corners<Float> corners = corners_of(world, index);
   const MeshVertex<Float> a = load(world.scene.vertices.data(), corners.a);
   const MeshVertex<Float> b = load(world.scene.vertices.data(), corners.b);
   const MeshVertex<Float> c = load(world.scene.vertices.data(), corners.c);
@@ -101,11 +113,9 @@ SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>&
 
   SurfacePoint<Float> point;
   point.position = facet.corner + (edge1 * hit.u + edge2 * hit.v);
-  // Scaled first, so that squaring neither overflows nor underflows.
   const Vec area = cross(edge1, edge2);
-  const Float size = largest(abs(area));
-  point.geometric_normal =
-      select(size > 0.0f, normalize(area * (facet.handedness / size)), Vec{0.0f, 0.0f, 1.0f});
+  point.geometric_normal = select(largest(abs(area)) > 0.0f, direction_of(area) * facet.handedness,
+                                  Vec{0.0f, 0.0f, 1.0f});
   point.error = plane_error(facet.corner, edge1, edge2, point.geometric_normal) + facet.error;
   const Vec smooth =
       facet.normal_a * (1.0f - hit.u - hit.v) + facet.normal_b * hit.u + facet.normal_c * hit.v;
@@ -114,10 +124,11 @@ SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>&
   point.uv = {a.uv.x + step1.x * hit.u + step2.x * hit.v,
               a.uv.y + step1.y * hit.u + step2.y * hit.v};
   point.surface = facet.surface;
-  apply_bump(world, point, world.scene.unit, [&] {
-    // The format leaves a triangle unbumped if it covers next to nothing of the texture.
+  apply_bump(world, point, world.scene.unit, [&](Mask exact) {
+    // Relief::steps leaves a triangle flat if it covers next to nothing of the texture.
     const Float determinant = step1.x * step2.y - step2.x * step1.y;
-    const Float scale = only(abs(determinant) >= 1e-6f, 1.0f / determinant);
+    const Float scale = select(exact, only(determinant != 0.0f, copy_sign(1.0f, determinant)),
+                               only(abs(determinant) >= 1e-6f, 1.0f / determinant));
     return std::array{(edge1 * step2.y - edge2 * step1.y) * scale,
                       (edge2 * step1.x - edge1 * step2.x) * scale};
   });
@@ -141,10 +152,13 @@ SurfacePoint<Float> on_round_shape(const World& world, Int index, const Ray<Floa
   point.geometric_normal = point.shading_normal = select(sphere, unit, axes.z);
   point.uv = round_uv(sphere, local);
   point.surface = shape.surface;
-  apply_bump(world, point, 1, [&] {
+  apply_bump(world, point, 1, [&](Mask exact) {
+    // The axes of Relief::steps lean toward a sphere's pole, and ignore which way u runs round.
     const Vec around =
-        select(sphere, axes.to_world({-local.y, local.x, local.z}), cross(axes.z, unit));
-    return std::array{around, select(sphere, cross(unit, around), unit)};
+        select(sphere | exact, axes.to_world({-local.y, local.x, only(!exact, local.z)}),
+               cross(axes.z, unit));
+    const Vec down = select(exact, unit * local.z - axes.z, cross(unit, around));
+    return std::array{around, select(sphere, down, unit)};
   });
   return point;
 }
@@ -160,6 +174,15 @@ SurfacePoint<Float> surface_point(const World& world, const Ray<Float>& ray,
   if (any(round))
     point = select(round, on_round_shape(world, max(round_index, 0), ray, hit), point);
   return point;
+}
+
+Color vertex_color(const World& world, const Hit<Float>& hit) {
+  const Mask on_mesh = hit.primitive < int(world.scene.triangles.size());
+  const Corners<Float> corners = corners_of(world, select(on_mesh, hit.primitive, Int(0)));
+  const auto at = [&](Int vertex) { return gather(world.scene.colors.data(), vertex); };
+  const Color color =
+      at(corners.a) * (1.0f - hit.u - hit.v) + at(corners.b) * hit.u + at(corners.c) * hit.v;
+  return select(on_mesh, max(color, Color::all(0.0f)), Color::all(1.0f));
 }
 
 }  // namespace delray::DELRAY_ISA

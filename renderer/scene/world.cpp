@@ -24,12 +24,19 @@ bool is_mixture(const std::vector<Material>& materials, int index) {
          (material.kind == MaterialKind::smooth_coat && is_mixture(materials, material.first));
 }
 
+BumpAxes bump_axes_of(const Scene& scene, const Surface& surface) {
+  const int bump = scene.materials[surface.material].bump;
+  const Relief relief = bump == kNone ? Relief::steps : scene.textures[bump].relief;
+  if (relief == Relief::steps) return surface.unit_tangents ? BumpAxes::unit : BumpAxes::per_uv;
+  return relief == Relief::heights ? BumpAxes::tangent : BumpAxes::orthogonal;
+}
+
 Finish<float> finish_of(const World& world, const Surface& surface) {
   const std::vector<Texture>& textures = world.scene.textures;
   const Textured<float> emission = textured(textures, surface.emission);
   return {.material = surface.material,
           .bump = textured(textures, world.scene.materials[surface.material].bump).texture,
-          .unit_tangents = surface.unit_tangents,
+          .bump_axes = int(bump_axes_of(world.scene, surface)),
           .two_sided = world.scene.paths.two_sided &&
                        world.materials.optics[surface.material].transmits == 0,
           .interior = surface.interior,

@@ -9,10 +9,18 @@
 
 namespace delray {
 
+// The two directions along which a bump's slopes are measured.
+enum class BumpAxes {
+  per_uv,      // the position's derivatives
+  unit,        // the same, of unit length
+  tangent,     // the same, but first laid into the plane of the shading normal
+  orthogonal,  // the same, with the second turned square to the first
+};
+
 // A Surface, as a record.
 template <class F>
 struct Finish {
-  IntOf<F> material, bump, unit_tangents, two_sided;
+  IntOf<F> material, bump, bump_axes, two_sided;
   IntOf<F> interior, exterior, emits;
   F cos_cone;
   Textured<F> emission;

@@ -42,7 +42,9 @@ MaterialTable::MaterialTable(const std::vector<Material>& materials,
          .kind = int(kind),
          .first = material.first,
          .second = material.second,
-         .see_through = see_through});
+         .see_through = see_through,
+         .painted = material.albedo != kNone &&
+                    scene_textures[material.albedo].kind == TextureKind::vertex_colors});
     optics.push_back({.ior = material.ior,
                       .beckmann = material.distribution == Distribution::beckmann,
                       .refracts = material.refracts,

@@ -14,6 +14,7 @@ struct Recipe {
   Textured<F> scalar;  // roughness, a sheet's thickness, or a mixture's ratio
   IntOf<F> kind, first, second;
   IntOf<F> see_through;  // whether any part lets rays pass straight on
+  IntOf<F> painted;      // whether vertex colours multiply the albedo
 };
 
 // What stays the same over a surface.

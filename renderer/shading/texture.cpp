@@ -1,6 +1,7 @@
 #include "shading/texture.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 
 namespace delray {
@@ -40,10 +41,29 @@ T mix(T a, T b, float weight) {
   return a + (b - a) * weight;
 }
 
+// A point of one of a texture's bitmaps.
+struct Place {
+  const Bitmap* bitmap;  // null where a tile is missing
+  Vec2f uv;
+};
+
+Place place_of(const Texture& texture, Vec2f uv) {
+  uv = {uv.x * texture.uv_scale.x + texture.uv_offset.x,
+        uv.y * texture.uv_scale.y + texture.uv_offset.y};
+  if (texture.tiles.empty()) return {texture.bitmap.get(), uv};
+  const int column = floor_to_int(bounded(uv.x)), row = floor_to_int(bounded(uv.y));
+  const int64_t tile = int64_t(row) * kTilesInRow + column;
+  if (column < 0 || column >= kTilesInRow || tile < 0 || tile >= std::ssize(texture.tiles)) {
+    return {nullptr, uv};
+  }
+  return {texture.tiles[tile].get(), {uv.x - float(column), uv.y - float(row)}};
+}
+
 // `texel` takes a texel's number.
 template <class Texel>
-auto filter(const Texture& texture, Vec2f uv, Texel texel) {
-  const int width = texture.bitmap->width, height = texture.bitmap->height;
+auto filter(const Texture& texture, const Place& place, Texel texel) {
+  const int width = place.bitmap->width, height = place.bitmap->height;
+  const Vec2f uv = place.uv;
   const auto at = [&](int x, int y) { return texel(size_t(y) * width + x); };
   if (!texture.interpolate) {
     return at(std::min(int(to_texels(uv.x, width, texture.clamp_u)), width - 1),
@@ -62,40 +82,69 @@ auto with_values(const Bitmap& bitmap, Use use) {
   return use([&](size_t i) { return bitmap.decoded[bitmap.bytes[i]]; });
 }
 
-Vec2f mapped(const Texture& texture, Vec2f uv) {
-  return {uv.x * texture.uv_scale.x + texture.uv_offset.x,
-          uv.y * texture.uv_scale.y + texture.uv_offset.y};
-}
-
-Vec3f filtered_texel(const Texture& texture, Vec2f uv) {
-  uv = mapped(texture, uv);
-  return with_values(*texture.bitmap, [&](auto value) {
-    if (texture.bitmap->channels == 1) return Vec3f::all(filter(texture, uv, value));
-    return filter(texture, uv, [&](size_t i) {
+Vec3f filtered_texel(const Texture& texture, const Place& place) {
+  return with_values(*place.bitmap, [&](auto value) {
+    if (place.bitmap->channels == 1) return Vec3f::all(filter(texture, place, value));
+    return filter(texture, place, [&](size_t i) {
       return Vec3f{value(3 * i), value(3 * i + 1), value(3 * i + 2)};
     });
   });
 }
 
+// Differences across two texels, whatever the resolution: to the right, and down the image.
+Vec2f texel_differences(const Place& place, bool clamp_u, bool clamp_v) {
+  const Bitmap& bitmap = *place.bitmap;
+  const auto four = [](const Between& middle, int size, bool clamp) {
+    const int before = middle.first > 0 ? middle.first - 1 : (clamp ? 0 : size - 1);
+    const int after = middle.second + 1 < size ? middle.second + 1 : (clamp ? size - 1 : 0);
+    return std::array{before, middle.first, middle.second, after};
+  };
+  const Between x = between(place.uv.x, bitmap.width, clamp_u);
+  const Between y = between(1 - place.uv.y, bitmap.height, clamp_v);
+  const std::array xs = four(x, bitmap.width, clamp_u), ys = four(y, bitmap.height, clamp_v);
+  return with_values(bitmap, [&](auto value) {
+    const auto at = [&](int i, int j) {
+      return value((size_t(ys[j]) * bitmap.width + xs[i]) * bitmap.channels);
+    };
+    const auto slope = [&](int di, int dj) {
+      const auto across = [&](int i, int j) { return at(i + di, j + dj) - at(i - di, j - dj); };
+      return mix(mix(across(1, 1), across(2, 1), x.weight),
+                 mix(across(1, 2), across(2, 2), x.weight), y.weight);
+    };
+    return Vec2f{slope(1, 0), slope(0, 1)};
+  });
+}
+
 }  // namespace
 
+std::vector<const Bitmap*> bitmaps_of(const Texture& texture) {
+  std::vector<const Bitmap*> bitmaps;
+  for (const auto& tile : texture.tiles) {
+    if (tile) bitmaps.push_back(tile.get());
+  }
+  if (bitmaps.empty() && texture.bitmap) bitmaps.push_back(texture.bitmap.get());
+  return bitmaps;
+}
+
 [[gnu::flatten]] Vec3f look_up(const Texture& texture, Vec2f uv) {
-  if (texture.kind == TextureKind::constant) return texture.color;
   if (texture.kind == TextureKind::checker) {
     // Truncated, as the format has it: the checks on both sides of 0 are one.
     const int u = int(bounded(uv.x * float(texture.checks_u)));
     const int v = int(bounded(uv.y * float(texture.checks_v)));
     return ((u ^ v) & 1) != 0 ? texture.color : texture.off_color;
   }
-  return texture.color * filtered_texel(texture, uv);
+  if (texture.kind != TextureKind::bitmap) return texture.color;
+  const Place place = place_of(texture, uv);
+  return texture.color * (place.bitmap ? filtered_texel(texture, place) : texture.bitmap->mean);
 }
 
 [[gnu::flatten]] void prefetch(const Texture& texture, Vec2f uv) {
   if (texture.kind != TextureKind::bitmap) return;
-  const Bitmap& bitmap = *texture.bitmap;
-  uv = mapped(texture, uv);
-  const int x = between(uv.x, bitmap.width, texture.clamp_u).first;
-  const Between rows = between(1 - uv.y, bitmap.height, texture.clamp_v);
+  const Place place = place_of(texture, uv);
+  if (place.bitmap == nullptr) return;
+  const Bitmap& bitmap = *place.bitmap;
+  const int x = between(place.uv.x, bitmap.width, texture.clamp_u).first;
+  const Between rows = between(1 - place.uv.y, bitmap.height, texture.clamp_v);
   for (const int y : {rows.first, rows.second}) {
     const size_t i = (size_t(y) * bitmap.width + x) * bitmap.channels;
     __builtin_prefetch(bitmap.bytes.empty() ? static_cast<const void*>(&bitmap.floats[i])
@@ -103,56 +152,56 @@ Vec3f filtered_texel(const Texture& texture, Vec2f uv) {
   }
 }
 
-// The format's slopes are differences across two texels, whatever the resolution, and the second
-// runs down the image. They always wrap.
 [[gnu::flatten]] Vec2f bump_slopes(const Texture& texture, Vec2f uv) {
   if (texture.kind != TextureKind::bitmap) return {};
-  const Bitmap& bitmap = *texture.bitmap;
-  if (bitmap.channels == 3) {
-    const Vec3f normal = filtered_texel(texture, uv) * 2.0f - 1.0f;
-    const float steepness = -texture.color.x / std::max(normal.z, 0.05f);
-    return {normal.x * steepness, normal.y * steepness};
+  const Place place = place_of(texture, uv);
+  if (place.bitmap == nullptr) return {};
+  const float scale = texture.color.x;
+  if (texture.relief == Relief::steps) {
+    const Vec2f steps = texel_differences(place, false, false);
+    return {scale * steps.x, scale * steps.y};
   }
-  uv = mapped(texture, uv);
-  const Between x = between(uv.x, bitmap.width, false);
-  const Between y = between(1 - uv.y, bitmap.height, false);
-  const auto before = [](int i, int size) { return (i > 0 ? i : size) - 1; };
-  const auto after = [](int i, int size) { return i + 1 < size ? i + 1 : 0; };
-  const int xs[] = {before(x.first, bitmap.width), x.first, x.second,
-                    after(x.second, bitmap.width)};
-  const int ys[] = {before(y.first, bitmap.height), y.first, y.second,
-                    after(y.second, bitmap.height)};
-  return with_values(bitmap, [&](auto value) {
-    const auto at = [&](int i, int j) {
-      return value((size_t(ys[j]) * bitmap.width + xs[i]) * bitmap.channels);
-    };
-    const auto slope = [&](int di, int dj) {
-      const auto across = [&](int i, int j) { return at(i + di, j + dj) - at(i - di, j - dj); };
-      return texture.color.x * mix(mix(across(1, 1), across(2, 1), x.weight),
-                                   mix(across(1, 2), across(2, 2), x.weight), y.weight);
-    };
-    return Vec2f{slope(1, 0), slope(0, 1)};
-  });
+  Vec2f slopes;
+  if (texture.relief == Relief::normals && place.bitmap->channels == 3) {
+    const Vec3f normal = filtered_texel(texture, place) * 2.0f - 1.0f;
+    const float steepness = -1 / std::max(normal.z, 0.05f);
+    slopes = {normal.x * steepness, normal.y * steepness};
+  } else {
+    slopes = texel_differences(place, texture.clamp_u, texture.clamp_v);
+    slopes.y = -slopes.y;
+  }
+  // A mirrored bitmap slopes the other way.
+  return {slopes.x * scale * std::copysign(1.0f, texture.uv_scale.x),
+          slopes.y * scale * std::copysign(1.0f, texture.uv_scale.y)};
 }
 
 Vec3f average(const Texture& texture) {
   if (texture.kind == TextureKind::checker) return (texture.color + texture.off_color) * 0.5f;
-  if (texture.kind == TextureKind::bitmap) return texture.color * texture.bitmap->mean;
-  return texture.color;
+  if (texture.kind != TextureKind::bitmap) return texture.color;
+  const std::vector<const Bitmap*> bitmaps = bitmaps_of(texture);
+  Vec3f sum{};
+  for (const Bitmap* bitmap : bitmaps) sum += bitmap->mean;
+  return texture.color * (sum / float(bitmaps.size()));
 }
 
 float greatest(const Texture& texture) {
   if (texture.kind != TextureKind::bitmap) {
     return std::max(mean(texture.color), mean(texture.off_color));
   }
-  const std::vector<float>& floats = texture.bitmap->floats;
-  return mean(texture.color) * (floats.empty() ? 1 : std::ranges::max(floats));
+  float most = 0;
+  for (const Bitmap* bitmap : bitmaps_of(texture)) {
+    most = std::max(most, bitmap->floats.empty() ? 1 : std::ranges::max(bitmap->floats));
+  }
+  return mean(texture.color) * most;
 }
 
 Vec2<int> resolution(const Texture& texture) {
   if (texture.kind == TextureKind::checker) return {texture.checks_u, texture.checks_v};
-  if (texture.kind == TextureKind::bitmap) return {texture.bitmap->width, texture.bitmap->height};
-  return {1, 1};
+  Vec2<int> most{1, 1};
+  for (const Bitmap* bitmap : bitmaps_of(texture)) {
+    most = {std::max(most.x, bitmap->width), std::max(most.y, bitmap->height)};
+  }
+  return most;
 }
 
 }  // namespace delray

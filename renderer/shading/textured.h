@@ -18,11 +18,18 @@ struct Textured {
 // White for an absent texture.
 inline Textured<float> textured(const std::vector<Texture>& textures, int texture) {
   if (texture == kNone) return {Vec3f::all(1), kNone};
-  const bool constant = textures[texture].kind == TextureKind::constant;
+  const TextureKind kind = textures[texture].kind;
+  const bool constant = kind == TextureKind::constant || kind == TextureKind::vertex_colors;
   return {average(textures[texture]), constant ? kNone : texture};
 }
 
 namespace DELRAY_ISA {
+
+// Colours have too few fields for `load`.
+DELRAY_INLINE Color gather(const Vec3f* colors, Int index) {
+  const Int first = index * 3;
+  return {gather(&colors->x, first), gather(&colors->y, first), gather(&colors->z, first)};
+}
 
 // Texels lie all over memory, so they are fetched lane by lane.
 template <class Fetch>

@@ -42,10 +42,7 @@ DELRAY_INLINE Int medium_toward(const World& world, Int surface, const Vec& geom
 DELRAY_INLINE Color transmittance(const World& world, Int medium, Float distance) {
   const Mask inside = medium != kNone;
   if (!any(inside)) return Color::all(1.0f);
-  const float* absorption = &world.scene.media[0].x;
-  const Int first = max(medium, 0) * 3;
-  const Color sigma{gather(absorption, first), gather(absorption + 1, first),
-                    gather(absorption + 2, first)};
+  const Color sigma = gather(world.scene.media.data(), max(medium, 0));
   const Color exponent = max(sigma * -min(distance, 1e30f), Color::all(-200.0f));
   return select(inside, exp(exponent), Color::all(1.0f));
 }

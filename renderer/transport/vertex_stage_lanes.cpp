@@ -52,6 +52,10 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
                        point.surface,
                        wo,
                        bsdf_at(world.materials, finish.material, point.uv, pick)};
+  if (!world.scene.colors.empty()) {
+    const Mask painted = load(world.materials.recipes.data(), vertex.bsdf.material).painted != 0;
+    vertex.bsdf.albedo *= select(painted, vertex_color(world, hit), Color::all(1.0f));
+  }
   if (Mask again = hit.distance<sheet_thickness(point.position); depth> 0 && any(again)) {
     again &= has(load(batch.steps.data(), slot).flags, kPassLobe) &
              (load(batch.vertices.data(), slot).surface == point.surface);

@@ -28,8 +28,10 @@ void print_summary(const Scene& scene) {
   std::set<const Bitmap*> bitmaps;
   size_t bytes = 0;
   for (const Texture& texture : scene.textures) {
-    if (!texture.bitmap || !bitmaps.insert(texture.bitmap.get()).second) continue;
-    bytes += texture.bitmap->bytes.size() + texture.bitmap->floats.size() * sizeof(float);
+    for (const Bitmap* bitmap : bitmaps_of(texture)) {
+      if (!bitmaps.insert(bitmap).second) continue;
+      bytes += bitmap->bytes.size() + bitmap->floats.size() * sizeof(float);
+    }
   }
   const Camera& camera = scene.camera;
   fmt::print("camera     {}x{}, {}\n", camera.width, camera.height,

@@ -94,19 +94,19 @@ class Archive {
 
   // Structured bindings name every member, so one that is added later can't be forgotten here.
   void visit(Texture& texture) {
-    auto& [kind, color, off_color, checks_u, checks_v, bitmap, scale, offset, interpolate, clamp_u,
-           clamp_v] = texture;
-    (*this)(kind, color, off_color, checks_u, checks_v, bitmap, scale, offset, interpolate, clamp_u,
-            clamp_v);
+    auto& [kind, color, off_color, checks_u, checks_v, bitmap, tiles, scale, offset, interpolate,
+           clamp_u, clamp_v, relief] = texture;
+    (*this)(kind, color, off_color, checks_u, checks_v, bitmap, tiles, scale, offset, interpolate,
+            clamp_u, clamp_v, relief);
   }
 
   void visit(Scene& scene) {
     auto& [camera, camera_medium, paths, defaults, unit, textures, materials, media, surfaces,
-           names, vertices, triangles, instances, spheres, disks, points, skies, suns, hash,
+           names, vertices, colors, triangles, instances, spheres, disks, points, skies, suns, hash,
            files] = scene;
     (*this)(camera, camera_medium, paths, defaults.tone_map, unit, textures, materials, media,
-            surfaces, names, vertices, triangles, instances, spheres, disks, points, skies, suns,
-            hash);
+            surfaces, names, vertices, colors, triangles, instances, spheres, disks, points, skies,
+            suns, hash);
   }
 
   void visit(Sampling& sampling) {
