@@ -37,7 +37,8 @@ Json read_description(const fs::path& path) {
 }
 
 // Leaves the mesh in `assets`, where the scene's reader finds it again.
-Json read_model(const fs::path& path, const fs::path& folder, const std::vector<std::string>& overrides, Assets& assets, Report& report) {
+Json read_model(const fs::path& path, const fs::path& folder,
+                const std::vector<std::string>& overrides, Assets& assets, Report& report) {
   const Document name{path, path.filename().string()};
   const auto mesh = assets.request_mesh(Value(name, report));
   assets.load();
@@ -67,8 +68,9 @@ Scene load_scene(const fs::path& path, const std::vector<std::string>& overrides
                  const Notify& notify, const SettingChecks& checks) {
   Report report(notify);
   Assets assets;
-  Document document{path, is_mesh_file(path) ? read_model(path, path.parent_path(), overrides, assets, report)
-                                             : read_description(path)};
+  Document document{path, is_mesh_file(path)
+                              ? read_model(path, path.parent_path(), overrides, assets, report)
+                              : read_description(path)};
   for (const std::string& assignment : overrides) apply_override(document.root, assignment);
 
   Scene scene;

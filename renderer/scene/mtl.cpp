@@ -20,117 +20,124 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kValues[] = {"kd", "ks", "ke", "tf", "ns", "ni",    "d",
                                         "tr", "pr", "pm", "pc", "ps", "illum", "aniso"};
-constexpr std::string_view kMaps[] = {"map_kd", "map_ks", "map_ke", "map_d",  "map_pr", "map_pm",
-                                      "bump",   "norm",   "map_ns", "map_ps", "disp"};
-constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {{"kt", "tf"},
-                                                                       {"map_bump", "bump"},
-                                                                       {"map_norm", "norm"},
-                                                                       {"map_kn", "norm"},
-                                                                       {"map_disp", "disp"}};
+// These seldom bear on the look, so they are skipped if they can't be read.
+constexpr std::string_view kMinorValues[] = {"ka", "pcr", "anisor"};
+constexpr std::string_view kMaps[] = {"map_kd", "map_ks", "map_ke", "map_d",  "map_pr",
+                                      "map_pm", "bump",   "norm",   "map_ns", "refl"};
+constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
+    {"kt", "tf"},       {"map_bump", "bump"}, {"map_norm", "norm"},
+    {"map_kn", "norm"}, {"map_refl", "refl"}, {"map_opacity", "map_d"}};
 
-std::string unquoted(std::string_view name) {
-  const bool quoted = name.size() >= 2 && name.front() == '"' && name.back() == '"';
-  return std::string(quoted ? name.substr(1, name.size() - 2) : name);
+template <size_t N>
+bool is_among(const std::string_view (&keywords)[N], std::string_view keyword) {
+  return std::ranges::count(keywords, keyword) != 0;
 }
 
-// Takes up to three numbers from the front of `text`, and returns how many.
-int take_numbers(std::string_view& text, Vec3d& numbers) {
-  for (int count = 0; count < 3; ++count) {
-    std::string_view rest = text;
-    const auto number = parse_finite(take_word(rest));
-    if (!number) return count;
-    numbers[count] = std::clamp(*number, -limits::kMagnitude, limits::kMagnitude);
-    text = rest;
-  }
-  return 3;
+// To linear Rec. 709.
+Vec3d from_xyz(Vec3d xyz) {
+  const Vec3d rgb{dot({3.2406, -1.5372, -0.4986}, xyz), dot({-0.9689, 1.8758, 0.0415}, xyz),
+                  dot({0.0557, -0.2040, 1.0570}, xyz)};
+  return rgb / std::max(length(rgb) / limits::kMagnitude, 1.0);
 }
 
-// Takes options from the front of `text`.
-void take_options(std::string_view& text, MtlMap& map) {
-  constexpr std::string_view kWithNumbers[] = {"-mm", "-t", "-boost", "-texres"};
-  constexpr std::string_view kWithWord[] = {"-blendu", "-blendv",  "-cc",
-                                            "-type",   "-imfchan", "-colorspace"};
-  for (std::string_view rest = text;; text = rest) {
-    const std::string_view option = take_word(rest);
-    Vec3d numbers{1, 1, 1};
-    if (option == "-s") {
-      take_numbers(rest, map.scale);
-    } else if (option == "-o") {
-      take_numbers(rest, map.offset);
-    } else if (option == "-bm") {
-      take_numbers(rest, numbers);
-      map.bump_multiplier = numbers.x;
-    } else if (option == "-clamp") {
-      map.clamp = take_word(rest) == "on";
-    } else if (std::ranges::count(kWithNumbers, option) != 0) {
-      take_numbers(rest, numbers);
-    } else if (std::ranges::count(kWithWord, option) != 0) {
-      take_word(rest);
-    } else {
-      return;
-    }
-  }
-}
-
-// Returns the file's name. Options stand before it or, from some exporters, after it.
-std::string parse_map(std::string_view text, MtlMap& map) {
-  take_options(text, map);
-  for (size_t at = 0; (at = text.find(" -", at)) != std::string_view::npos; ++at) {
-    std::string_view after = text.substr(at + 1);
-    MtlMap with_more = map;
-    take_options(after, with_more);
-    if (!after.empty()) continue;
-    map = with_more;
-    return unquoted(text.substr(0, text.find_last_not_of(' ', at) + 1));
-  }
-  return unquoted(text);
-}
-
-Vec3d parse_value(const Statements& statements) {
-  std::string_view rest = statements.rest();
+// One number, which is a grey, or three. Some programs write a single number twice.
+std::optional<Vec3d> parse_value(std::string_view text, bool is_xyz) {
   Vec3d value{};
-  const int count = take_numbers(rest, value);
-  if (count == 0 || count == 2 || (count == 1 && !rest.empty())) {
-    statements.fail(fmt::format("{} needs one number or three, with decimal points, not {:.80}",
-                                statements.keyword(), as_utf8(statements.rest())));
-  }
-  return count == 1 ? Vec3d::all(value.x) : value;
+  const int count = take_numbers(text, value);
+  if (count == 3) return is_xyz ? from_xyz(value) : value;
+  if (count == 0 || !text.empty() || (count == 2 && value.x != value.y)) return {};
+  return Vec3d::all(value.x);
 }
 
-void read_library(const fs::path& path, const fs::path& model, MtlMaterials& materials,
-                  FileFinder& finder, const Notify& notify) {
-  const std::string text = read_file(path);
-  Statements statements(text, path.string());
-  MtlMaterial* material = nullptr;
-  while (statements.next()) {
-    std::string keyword = lower_case(std::string(statements.keyword()));
-    for (const auto& [synonym, usual] : kSynonyms) {
-      if (keyword == synonym) keyword = usual;
-    }
-    if (keyword == "newmtl") {
-      // The first definition of a name holds.
-      const auto [entry, is_new] = materials.try_emplace(as_utf8(statements.rest()));
-      material = is_new ? &entry->second : nullptr;
-    }
-    if (material == nullptr || statements.rest().empty()) continue;
-    if (std::ranges::count(kValues, keyword) != 0) {
-      material->values[keyword] = parse_value(statements);
-    } else if (std::ranges::count(kMaps, keyword) != 0) {
-      MtlMap map;
-      const std::string name = parse_map(statements.rest(), map);
-      auto file = finder.find(path.parent_path(), name);
-      if (!file) file = finder.find(model.parent_path(), name);
-      if (file) {
-        map.file = *file;
-        material->maps[keyword] = map;
-      } else {
-        material->color_map_is_missing |= keyword == "map_kd";
-        notify(fmt::format("{}:{}: cannot find the texture \"{}\"; it is left out", path.string(),
-                           statements.line(), name));
+class LibraryReader {
+ public:
+  LibraryReader(const fs::path& path, const fs::path& model, FileFinder& finder,
+                const Notify& notify)
+      : path_(path),
+        model_(model),
+        finder_(finder),
+        notify_(notify),
+        text_(read_file(path)),
+        statements_(text_, path.string()) {}
+
+  void read(MtlMaterials& materials) {
+    MtlMaterial* material = nullptr;
+    while (statements_.next()) {
+      std::string keyword = lower_case(std::string(statements_.keyword()));
+      for (const auto& [synonym, usual] : kSynonyms) {
+        if (keyword == synonym) keyword = usual;
+      }
+      if (keyword == "newmtl") {
+        // The first definition of a name holds.
+        const auto [entry, is_new] = materials.try_emplace(as_utf8(statements_.rest()));
+        material = is_new ? &entry->second : nullptr;
+      } else if (material != nullptr && !statements_.rest().empty()) {
+        read_statement(keyword, *material);
       }
     }
   }
-}
+
+ private:
+  void read_statement(const std::string& keyword, MtlMaterial& material) {
+    if (material.stated.empty()) material.first_stated = keyword;
+    material.stated.insert(keyword);
+    if (is_among(kValues, keyword) || is_among(kMinorValues, keyword)) {
+      read_value(keyword, material);
+    } else if (is_among(kMaps, keyword)) {
+      read_map(keyword, material);
+    } else if (keyword != "map_ka") {
+      leave_out(fmt::format("{:.40}", statements_.keyword()));
+    }
+  }
+
+  void read_value(const std::string& keyword, MtlMaterial& material) {
+    std::string_view numbers = statements_.rest();
+    const std::string form = lower_case(std::string(take_word(numbers)));
+    if (form == "spectral") return leave_out("a spectral colour");
+    const bool has_halo = keyword == "d" && form == "-halo";
+    if (has_halo) leave_out("the halo of d");
+    if (!has_halo && form != "xyz") numbers = statements_.rest();
+    if (const auto value = parse_value(numbers, form == "xyz")) {
+      material.values[keyword] = *value;
+    } else if (is_among(kValues, keyword)) {
+      statements_.fail(fmt::format("{} needs one number or three, with decimal points, not {:.80}",
+                                   statements_.keyword(), as_utf8(statements_.rest())));
+    }
+  }
+
+  void read_map(const std::string& keyword, MtlMaterial& material) {
+    MtlMap map;
+    const std::string name = parse_map(statements_.rest(), keyword == "bump", map,
+                                       [&](const std::string& option) { leave_out(option); });
+    map.is_linear &= keyword == "map_kd" || keyword == "map_ke";  // the others are never decoded
+    if (!find_files(path_.parent_path(), name, finder_, map) &&
+        !find_files(model_.parent_path(), name, finder_, map)) {
+      note(fmt::format("cannot find the texture \"{}\"; it is left out", name));
+    } else if (!std::ranges::all_of(map.files, is_readable_image)) {
+      note(fmt::format("the texture \"{}\" is not PNG, JPEG, TGA, HDR, EXR or PFM; it is left out",
+                       name));
+    } else {
+      material.maps[keyword] = map;
+    }
+  }
+
+  void leave_out(const std::string& what) {
+    note(fmt::format("{} is not supported, and is left out", what));
+  }
+
+  // Says each thing once, at the first line where it holds.
+  void note(const std::string& text) {
+    if (!noted_.insert(text).second) return;
+    notify_(fmt::format("{}:{}: {}", path_.string(), statements_.line(), text));
+  }
+
+  const fs::path &path_, &model_;
+  FileFinder& finder_;
+  const Notify& notify_;
+  std::string text_;
+  Statements statements_;
+  std::set<std::string> noted_;
+};
 
 }  // namespace
 
@@ -151,11 +158,15 @@ const MtlMap* MtlMaterial::map(const std::string& keyword) const {
   return found == maps.end() ? nullptr : &found->second;
 }
 
+bool MtlMaterial::illum_is(std::initializer_list<double> models) const {
+  return std::ranges::count(models, number("illum").value_or(2)) != 0;
+}
+
 void read_mtl(const std::string& mtllib, const fs::path& model, MtlMaterials& materials,
               FileFinder& finder, const Notify& notify) {
   const auto read_if_found = [&](std::string_view name) {
     const auto path = finder.find(model.parent_path(), unquoted(name));
-    if (path) read_library(*path, model, materials, finder, notify);
+    if (path) LibraryReader(*path, model, finder, notify).read(materials);
     return path.has_value();
   };
   // One name with spaces, as Blender writes it, or else a list.

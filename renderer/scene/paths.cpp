@@ -55,13 +55,12 @@ std::optional<fs::path> FileFinder::find(const fs::path& folder, std::string nam
 }
 
 std::map<int, fs::path> FileFinder::find_tiles(const fs::path& folder, const std::string& name) {
-  constexpr std::string_view kToken = "<udim>";
   constexpr int kLastTile = 2000;
-  const size_t at = lower_case(name).rfind(kToken);
+  const size_t at = lower_case(name).rfind(kTileToken);
   std::map<int, fs::path> tiles;
   for (int number = kFirstTile; at != std::string::npos && number <= kLastTile; ++number) {
     const auto file =
-        find(folder, std::string(name).replace(at, kToken.size(), std::to_string(number)));
+        find(folder, std::string(name).replace(at, kTileToken.size(), std::to_string(number)));
     if (file) tiles[number] = *file;
   }
   return tiles;

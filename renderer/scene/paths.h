@@ -5,8 +5,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 namespace delray {
+
+// Stands for a tile's number in a file's name, in any letter case.
+inline constexpr std::string_view kTileToken = "<udim>";
 
 // Finds the files that a scene names, and remembers them.
 class FileFinder {

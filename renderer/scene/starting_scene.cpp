@@ -91,7 +91,7 @@ void add_neutral_light(Vec3d front, Json& primitives) {
 
 Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
                     const std::filesystem::path& folder, const std::vector<std::string>& overrides,
- FileFinder& finder, const Notify& notify) {
+                    FileFinder& finder, const Notify& notify) {
   const Box box = bounds(mesh);
   if (box.low.x > box.high.x) throw Error("{}: it has no faces to render", model.string());
   if (!is_in_range(box.low) || !is_in_range(box.high)) {
@@ -123,13 +123,14 @@ Json starting_scene(const Mesh& mesh, const std::filesystem::path& model,
   if (!has_light) add_neutral_light(front, primitives);
 
   const std::string stem = model.stem().string();
-  Json scene = Json::object({{"camera", framing_camera(mesh, box, front, has_light)},
-                       {"integrator", Json::object({{"type", "path_tracer"}, {"max_bounces", 16}})},
-                       {"renderer", Json::object({{"spp", 32},
-                                                  {"output_file", stem + "-render.png"},
-                                                  {"hdr_output_file", stem + "-render.exr"}})},
-                       {"bsdfs", bsdfs},
-                       {"primitives", primitives}});
+  Json scene =
+      Json::object({{"camera", framing_camera(mesh, box, front, has_light)},
+                    {"integrator", Json::object({{"type", "path_tracer"}, {"max_bounces", 16}})},
+                    {"renderer", Json::object({{"spp", 32},
+                                               {"output_file", stem + "-render.png"},
+                                               {"hdr_output_file", stem + "-render.exr"}})},
+                    {"bsdfs", bsdfs},
+                    {"primitives", primitives}});
   if (const auto picture = wider_picture(scene, overrides)) {
     scene.set("camera", framing_camera(mesh, box, front, has_light, *picture));
   }

@@ -6,25 +6,19 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/bitmap.h"
 #include "scene/mtl.h"
-#include "scene/paths.h"
+#include "scene/mtl_exporter.h"
+#include "scene/vertex_colors.h"
 
 namespace delray {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kPlainGrey = 0.8;
-
 double largest(Vec3d v) { return std::max({v.x, v.y, v.z}); }
 double smallest(Vec3d v) { return std::min({v.x, v.y, v.z}); }
 
-// Blender writes normal maps as bump maps. Unlike heights, they average to (0.5, 0.5, 1).
-bool looks_like_normals(const fs::path& file) {
-  const Vec3f mean = make_bitmap(read_image_file(file), {Texels::linear_color}).mean;
-  return std::abs(mean.x - 0.5f) < 0.12f && std::abs(mean.y - 0.5f) < 0.12f && mean.z > 0.75f;
-}
+Vec3d square_root(Vec3d v) { return {std::sqrt(v.x), std::sqrt(v.y), std::sqrt(v.z)}; }
 
 Json mixture(Json first, Json second, Json ratio) {
   return Json::object({{"type", "mixed"},
@@ -33,22 +27,31 @@ Json mixture(Json first, Json second, Json ratio) {
                        {"bsdf1", std::move(second)}});
 }
 
+// Leaves out a part that has no share.
+Json blend(Json first, Json second, double share) {
+  if (share == 0 || share == 1) return share == 1 ? first : second;
+  return mixture(std::move(first), std::move(second), share);
+}
+
+Json mirror(Vec3d albedo) { return Json::object({{"type", "mirror"}, {"albedo", albedo}}); }
+
 Json lambert(Json albedo) {
   return Json::object({{"type", "lambert"}, {"albedo", std::move(albedo)}});
 }
 
 class Translator {
  public:
-  Translator(const MtlMaterial& mtl, const fs::path& folder, Notify notify)
-      : mtl_(mtl), folder_(folder), notify_(std::move(notify)) {}
+  // `is_painted` if its vertices have colours.
+  Translator(const MtlMaterial& mtl, bool is_painted, const fs::path& folder, Notify notify)
+      : mtl_(mtl),
+        exporter_(exporter_of(mtl)),
+        is_painted_(is_painted),
+        folder_(folder),
+        notify_(std::move(notify)) {}
 
   Json look() const {
-    Json bsdf = is_glass() ? glass() : with_opacity(with_coat(is_pbr() ? pbr() : phong()));
-    if (const MtlMap* map = mtl_.map("norm") ? mtl_.map("norm") : mtl_.map("bump")) {
-      Json bump = bitmap(*map, Vec3d::all(map->bump_multiplier));
-      if (mtl_.map("norm") || looks_like_normals(map->file)) bump.set("normal_map", true);
-      bsdf.set("bump", bump);
-    }
+    Json bsdf = is_glass() ? glass(filter_tint()) : with_opacity(with_coat(surface()));
+    if (const auto texture = bump()) bsdf.set("bump", *texture);
     Json look = Json::object({{"bsdf", bsdf}});
     const Vec3d glow = mtl_.color("ke").value_or(Vec3d{});
     if (const MtlMap* map = mtl_.map("map_ke")) {
@@ -61,47 +64,47 @@ class Translator {
   }
 
  private:
+  using enum Exporter;
+
   double fraction(const char* keyword, double fallback) const {
     return std::min(mtl_.number(keyword).value_or(fallback), 1.0);
   }
-  bool illum_is(std::initializer_list<double> models) const {
-    return std::ranges::count(models, mtl_.number("illum").value_or(2)) != 0;
-  }
-
   Json bitmap(const MtlMap& map, Vec3d scale = {1, 1, 1}) const {
-    Json json = Json::object({{"type", "bitmap"}, {"file", name_from(folder_, map.file)}});
-    if (smallest(scale) != 1 || largest(scale) != 1) json.set("scale", scale);
-    if (map.clamp) json.set("clamp", true);
-    if (map.scale.x != 1 || map.scale.y != 1) {
-      json.set("uv_scale", Json::array({map.scale.x, map.scale.y}));
-    }
-    if (map.offset.x != 0 || map.offset.y != 0) {
-      json.set("uv_offset", Json::array({map.offset.x, map.offset.y}));
-    }
-    return json;
+    return texture_of(map, folder_, scale);
+  }
+  // Without the PBR extension, Blender writes its maps under Phong's names.
+  const MtlMap* pbr_map(const char* keyword, const char* blenders) const {
+    return mtl_.map(exporter_ == blender && !mtl_.map(keyword) ? blenders : keyword);
   }
 
-  // A map replaces Kd: Maya writes black beside one, and Blender a grey that it doesn't use.
+  // A map or vertex colours replace Kd: Maya writes black beside them, and others an unused grey.
+  bool is_textured() const { return mtl_.map("map_kd") || is_painted_; }
   Vec3d diffuse_color() const {
-    if (mtl_.map("map_kd")) return {1, 1, 1};
+    if (is_textured()) return {1, 1, 1};
     const Vec3d color = mtl_.color("kd").value_or(Vec3d::all(kPlainGrey));
-    if (largest(color) == 0 && mtl_.color_map_is_missing) return Vec3d::all(kPlainGrey);
+    if (largest(color) == 0 && mtl_.states("map_kd")) return Vec3d::all(kPlainGrey);
     return color / std::max(largest(color), 1.0);
   }
   Json diffuse(double gain = 1) const {
-    const MtlMap* map = mtl_.map("map_kd");
-    return map ? bitmap(*map, Vec3d::all(gain)) : Json(diffuse_color() * gain);
+    if (const MtlMap* map = mtl_.map("map_kd")) return bitmap(*map, Vec3d::all(gain));
+    if (!is_painted_) return diffuse_color() * gain;
+    Json json = Json::object({{"type", "vertex_colors"}});
+    if (gain != 1) json.set("scale", gain);
+    return json;
   }
 
   // PBR roughness is the square root of the microfacets'. Ns converts as in Walter et al. 2007.
   Json roughness() const {
-    if (const MtlMap* map = mtl_.map("map_pr")) {
-      Json json = bitmap(*map);
+    if (const MtlMap* map = pbr_map("map_pr", "map_ns")) {
+      Json json = bitmap(*map, Vec3d::all(map->gain));  // the gain is squared too
       json.set("exponent", 2);
       return json;
     }
     if (mtl_.number("pr")) return std::pow(fraction("pr", 0), 2);
-    return std::sqrt(2 / (mtl_.number("ns").value_or(30) + 2));
+    const auto ns = mtl_.number("ns");
+    if (exporter_ == blender) return std::pow(ns ? blender_roughness(*ns) : 0.5, 2);
+    const double exponent = exporter_ == blender_internal ? blender_hardness(*ns) : ns.value_or(30);
+    return std::sqrt(2 / (exponent + 2));
   }
 
   // This index of refraction reflects nearly everything, which leaves the colour to the albedo.
@@ -113,104 +116,208 @@ class Translator {
                          {"k", 100}});
   }
 
-  Json plastic() const {
-    return Json::object(
+  // Head on, it reflects 0.08 times the specular level.
+  Json plastic(double level = 0.5) const {
+    if (level == 0) return lambert(diffuse());
+    Json json = Json::object(
         {{"type", "rough_plastic"}, {"albedo", diffuse()}, {"roughness", roughness()}});
-  }
-
-  // Maya writes illum 4 with Ni 1 for everything, and Blender illum 9 for cut-outs.
-  bool is_glass() const {
-    const double ior = mtl_.number("ni").value_or(illum_is({6, 7}) || opacity() < 1 ? 1.5 : 1);
-    return illum_is({4, 6, 7, 9}) && ior > 1.01 && !mtl_.map("map_d");
-  }
-
-  Json glass() const {
-    const bool rough = fraction("pr", 0) > 0 || mtl_.map("map_pr");
-    Json json = Json::object({{"type", rough ? "rough_dielectric" : "dielectric"},
-                              {"ior", std::min(mtl_.number("ni").value_or(1.5), 100.0)}});
-    if (rough) json.set("roughness", roughness());
-    // Only Tf's hue counts, as some exporters write 1 for clear glass and others 0. A path that
-    // goes in and out takes the albedo twice.
-    if (const Vec3d filter = mtl_.color("tf").value_or(Vec3d{});
-        smallest(filter) < largest(filter)) {
-      const Vec3d hue = filter / largest(filter);
-      json.set("albedo", Vec3d{std::sqrt(hue.x), std::sqrt(hue.y), std::sqrt(hue.z)});
-    }
+    const double root = std::sqrt(0.08 * level);
+    if (level != 0.5) json.set("ior", (1 + root) / (1 - root));
     return json;
   }
 
-  bool is_pbr() const {
-    return mtl_.number("pr") || mtl_.number("pm") || mtl_.map("map_pr") || mtl_.map("map_pm");
+  Json glass(std::optional<Json> tint) const {
+    const bool rough = fraction("pr", 0) > 0 || mtl_.map("map_pr");
+    Json json = Json::object({{"type", rough ? "rough_dielectric" : "dielectric"},
+                              {"ior", std::clamp(mtl_.number("ni").value_or(1.5), 1.0, 100.0)}});
+    if (rough) json.set("roughness", roughness());
+    if (tint) json.set("albedo", std::move(*tint));
+    return json;
   }
 
-  Json pbr() const {
-    if (const MtlMap* map = mtl_.map("map_pm")) {
-      return mixture(metal(diffuse()), plastic(), bitmap(*map));
+  // Only Tf's hue counts, as some exporters write 1 for clear glass and others 0. A path that goes
+  // in and out takes a tint twice.
+  std::optional<Json> filter_tint() const {
+    Vec3d filter = mtl_.color("tf").value_or(Vec3d{});
+    if (exporter_ == maya) filter = std::max(largest(filter), 1.0) - filter;
+    if (smallest(filter) == largest(filter)) return {};
+    return square_root(filter / largest(filter));
+  }
+  Json diffuse_tint() const {
+    if (!is_textured()) return square_root(diffuse_color());
+    Json json = diffuse();
+    if (mtl_.map("map_kd")) json.set("exponent", 0.5);
+    return json;
+  }
+
+  // The illumination model refracts, and the material is not a cut-out.
+  bool refracts() const {
+    const bool likely = mtl_.illum_is({6, 7}) || (exporter_ == any && opacity() < 1);
+    return exporter_ != blender && mtl_.illum_is({4, 6, 7, 9}) && !mask() &&
+           mtl_.number("ni").value_or(likely ? 1.5 : 1) > 1.01;
+  }
+  // Maya and Blender refract only the light that the surface lets through.
+  bool is_glass() const { return exporter_ == any && refracts(); }
+
+  Json surface() const {
+    const bool is_pbr =
+        mtl_.number("pr") || mtl_.number("pm") || mtl_.map("map_pr") || mtl_.map("map_pm");
+    if (exporter_ == blender) return with_metal(principled_base());
+    if (is_pbr) return with_metal(plastic());
+    if (exporter_ == matte || mtl_.illum_is({0, 1})) return lambert(diffuse());
+    return exporter_ == blender_internal ? internal_surface() : phong();
+  }
+
+  // Ks is the specular level, and Tf the share of glass.
+  Json principled_base() const {
+    const MtlMap* map = mtl_.map("map_ks");
+    const double level = mtl_.illum_is({1}) ? 0 : fraction("ks", 0.5);
+    return blend(glass(diffuse_tint()),
+                 map ? mixture(plastic(1), plastic(0), bitmap(*map)) : plastic(level),
+                 fraction("tf", 0));
+  }
+
+  Json with_metal(const Json& base) const {
+    if (const MtlMap* map = pbr_map("map_pm", "refl")) {
+      return mixture(metal(diffuse()), base, bitmap(*map));
     }
-    const double metallic = fraction("pm", 0);
-    if (metallic == 0) return plastic();
-    return metallic == 1 ? metal(diffuse()) : mixture(metal(diffuse()), plastic(), metallic);
+    const bool is_in_ka = exporter_ == blender && mtl_.illum_is({3, 6});
+    return blend(metal(diffuse()), base, fraction("pm", is_in_ka ? fraction("ka", 1) : 0));
+  }
+
+  // Ks is a highlight however strong it is, and a mirror's colour is in Ka.
+  Json internal_surface() const {
+    const Json base = plastic(std::min(largest(mtl_.color("ks").value_or(Vec3d{})), 1.0));
+    if (!mtl_.illum_is({3, 5})) return base;
+    const Vec3d color = *mtl_.color("ka");
+    return blend(mirror(color / largest(color)), base, std::min(largest(color), 1.0));
   }
 
   Json phong() const {
-    if (illum_is({0, 1})) return lambert(diffuse());
-    const bool is_mirror = illum_is({3, 5, 8});
-    const auto reflector = [&](Vec3d color) {
-      return is_mirror ? Json::object({{"type", "mirror"}, {"albedo", color}}) : metal(color);
-    };
+    const bool is_mirror = mtl_.illum_is({3, 5, 8});
+    const auto reflector = [&](Vec3d color) { return is_mirror ? mirror(color) : metal(color); };
     if (const MtlMap* map = mtl_.map("map_ks")) {
       return mixture(reflector({1, 1, 1}), lambert(diffuse()), bitmap(*map));
     }
     const Vec3d specular = mtl_.color("ks").value_or(Vec3d{});
     const double shine = largest(specular);
     if (shine == 0) return lambert(diffuse());
-    // Blender and Maya write 0.5 for an ordinary dielectric's highlight.
+    // Maya writes 0.5 for an ordinary dielectric's highlight, and 3ds Max 0.35.
     if (!is_mirror && shine <= 0.5 && shine == smallest(specular)) return plastic();
 
     // Kd plus Ks, scaled down where the sum would reflect more light than arrives.
-    const double matte = mtl_.color("kd") || mtl_.map("map_kd") ? largest(diffuse_color()) : 0;
-    const double total = std::min(shine + matte, 1.0);
-    if (matte == 0) return reflector(specular * (total / shine));
-    return mixture(reflector(specular * (total / shine)), lambert(diffuse(total / matte)),
-                   shine / (shine + matte));
+    const double dull = mtl_.color("kd") || is_textured() ? largest(diffuse_color()) : 0;
+    const double total = std::min(shine + dull, 1.0);
+    if (dull == 0) return reflector(specular * (total / shine));
+    return mixture(reflector(specular * (total / shine)), lambert(diffuse(total / dull)),
+                   shine / (shine + dull));
   }
 
   Json with_coat(const Json& base) const {
-    const double coverage = fraction("pc", 0);
-    if (coverage == 0) return base;
-    Json coat = Json::object({{"type", "smooth_coat"}, {"ior", 1.5}, {"substrate", base}});
-    return coverage == 1 ? coat : mixture(coat, base, coverage);
+    return blend(Json::object({{"type", "smooth_coat"}, {"ior", 1.5}, {"substrate", base}}), base,
+                 fraction("pc", 0));
   }
 
   // Some exporters write "Tr 1" for an opaque material, and none would for an invisible one.
   double opacity() const {
+    if (exporter_ == maya) return std::min(mean(mtl_.color("tf").value_or(Vec3d::all(1))), 1.0);
     const double transparency = fraction("tr", 0);
     return fraction("d", transparency == 1 ? 1 : 1 - transparency);
   }
 
+  // The image that cuts the surface out, with the channel that does so.
+  std::optional<MtlMap> mask() const {
+    const MtlMap *color = mtl_.map("map_kd"), *given = mtl_.map("map_d");
+    if (!given && !(color && color->facts.has_cut_out)) return {};
+    MtlMap mask = given ? *given : *color;
+    const ImageFacts& facts = mask.facts;
+    if (!given) {
+      mask.channel = "a";
+      mask.gain = 1;
+    } else if (mask.channel.empty() && !facts.has_cut_out) {
+      // Exporters name the colour map again for its alpha, whether or not it has any.
+      const bool means_alpha =
+          color && color->file == mask.file && (facts.has_alpha || !facts.is_grey);
+      if (means_alpha && !facts.has_alpha) mask.channel = "a";
+      if (!means_alpha && (facts.has_alpha || !facts.is_grey)) mask.channel = "luminance";
+    }
+    return mask;
+  }
+
   Json with_opacity(const Json& base) const {
-    const MtlMap* map = mtl_.map("map_d");
-    if (!map && opacity() == 1) return base;
-    if (!map && opacity() == 0) notify_("\"d 0\" makes it invisible");
-    return Json::object({{"type", "transparency"},
-                         {"alpha", map ? bitmap(*map) : Json(opacity())},
-                         {"base", base}});
+    if (refracts()) return blend(base, glass(filter_tint()), opacity());
+    const auto see_through = [&](Json alpha) {
+      return Json::object({{"type", "transparency"}, {"alpha", std::move(alpha)}, {"base", base}});
+    };
+    if (const auto map = mask()) {
+      // Blender's d is the value that its map replaces. A d of 0 leaves all to the map.
+      const bool replaces = mtl_.map("map_d") && (exporter_ == blender || mtl_.states("tr"));
+      return see_through(bitmap(*map, Vec3d::all(replaces || opacity() == 0 ? 1 : opacity())));
+    }
+    if (opacity() == 1) return base;
+    // Up to 2.79 Blender wrote its alpha even with transparency turned off.
+    if (opacity() == 0 && exporter_ == blender_internal && !mtl_.illum_is({9})) {
+      notify_("\"d 0\" is taken for opaque, as Blender wrote it with transparency off");
+      return base;
+    }
+    if (opacity() == 0) {
+      notify_(fmt::format("\"{} 0\" makes it invisible", exporter_ == maya ? "Tf" : "d"));
+    }
+    return see_through(opacity());
+  }
+
+  // Normal maps are often written as bump maps, and by Blender always.
+  std::optional<Json> bump() const {
+    const MtlMap* given = mtl_.map(mtl_.map("norm") ? "norm" : "bump");
+    if (!given) return {};
+    MtlMap map = *given;
+    const bool picks_channel = !map.channel.empty() && map.channel != "luminance";
+    const bool has_normals =
+        mtl_.map("norm") || (!picks_channel && (map.facts.holds_normals ||
+                                                (exporter_ == blender && !map.facts.is_grey)));
+    if (has_normals) map.channel = {};
+    Json json = bitmap(map, Vec3d::all(map.bump_multiplier));
+    json.set(has_normals ? "normal_map" : "height_map", true);
+    return json;
   }
 
   void note_what_is_left_out() const {
     const auto note = [&](bool present, const char* what) {
       if (present) notify_(fmt::format("its {} is not supported, and is left out", what));
     };
-    note(fraction("ps", 0) > 0 || mtl_.map("map_ps"), "sheen");
+    note(fraction("ps", 0) > 0, "sheen");
     note(fraction("aniso", 0) > 0, "anisotropy");
-    note(mtl_.map("disp"), "displacement");
-    note(mtl_.map("map_ns") && !mtl_.map("map_pr"), "map_Ns");
+    note(fraction("pc", 0) > 0 && fraction("pcr", 0) > 0.1, "coat's roughness");
+    note(mtl_.map("map_ns") && !pbr_map("map_pr", "map_ns"), "map_Ns");
+    note(mtl_.map("refl") && !pbr_map("map_pm", "refl"), "reflection map");
+    note(mtl_.states("map_ka") && !mtl_.states("map_kd"), "map_Ka");
+    note(mtl_.illum_is({10}), "shadow matte, illum 10,");
   }
 
   const MtlMaterial& mtl_;
+  Exporter exporter_;
+  bool is_painted_;
   const fs::path& folder_;
   Notify notify_;
 };
+
+// Reads those images of the materials in use whose meaning depends on their texels.
+void survey_images(const Mesh& mesh, MtlMaterials& materials) {
+  std::vector<MtlMap*> maps;
+  for (const std::string& name : mesh.material_names) {
+    const auto found = materials.find(name);
+    if (found == materials.end()) continue;
+    MtlMaterial& mtl = found->second;
+    for (auto& [keyword, map] : mtl.maps) {
+      const bool may_cut = keyword == "map_kd" && !mtl.map("map_d") &&
+                           std::ranges::any_of(map.files, may_have_alpha);
+      if (may_cut || keyword == "map_d" || (keyword == "bump" && !mtl.map("norm"))) {
+        maps.push_back(&map);
+      }
+    }
+  }
+  survey_maps(maps);
+}
 
 }  // namespace
 
@@ -220,13 +327,19 @@ std::vector<Json> translate_mtl(const Mesh& mesh, const fs::path& model, const f
   for (const std::string& mtllib : mesh.material_libraries) {
     read_mtl(mtllib, model, materials, finder, notify);
   }
+  restate_meshlab_opacity(materials);
+  survey_images(mesh, materials);
+  const std::vector<bool> painted = painted_materials(mesh);
   std::vector<Json> looks;
   for (const std::string& name : mesh.material_names) {
     const Notify about_it = [&](const std::string& message) {
       notify(fmt::format("{}: material \"{}\": {}", model.string(), name, message));
     };
-    if (!name.empty() && !materials.contains(name)) about_it("it is not defined, so it is grey");
-    looks.push_back(Translator(materials[name], folder, about_it).look());
+    const bool is_painted = painted[looks.size()];
+    if (!name.empty() && !is_painted && !materials.contains(name)) {
+      about_it("it is not defined, so it is grey");
+    }
+    looks.push_back(Translator(materials[name], is_painted, folder, about_it).look());
   }
   return looks;
 }

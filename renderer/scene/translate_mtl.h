@@ -10,8 +10,9 @@
 
 namespace delray {
 
-// The MTL materials of the OBJ file at `model`, in the scene format: for each of the mesh's
-// materials, an object with a "bsdf" and perhaps an "emission". Files are named from `folder`.
+// The MTL materials and vertex colours of the OBJ file at `model`, in the scene format: for each of
+// the mesh's materials, an object with a "bsdf" and perhaps an "emission". Files are named from
+// `folder`.
 std::vector<Json> translate_mtl(const Mesh& mesh, const std::filesystem::path& model,
                                 const std::filesystem::path& folder, FileFinder& finder,
                                 const Notify& notify);

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "scene/limits.h"
 
 namespace delray {
 namespace {
@@ -92,6 +93,28 @@ std::string_view take_word(std::string_view& text) {
 std::optional<double> parse_finite(std::string_view word) {
   const auto value = parse_number<double>(word.substr(word.starts_with('+')));
   return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::optional<double> take_number(std::string_view& text) {
+  std::string_view rest = text;
+  const auto number = parse_finite(take_word(rest));
+  if (!number) return {};
+  text = rest;
+  return std::clamp(*number, -limits::kMagnitude, limits::kMagnitude);
+}
+
+int take_numbers(std::string_view& text, Vec3d& numbers) {
+  for (int count = 0; count < 3; ++count) {
+    const auto number = take_number(text);
+    if (!number) return count;
+    numbers[count] = *number;
+  }
+  return 3;
+}
+
+std::string unquoted(std::string_view name) {
+  const bool quoted = name.size() >= 2 && name.front() == '"' && name.back() == '"';
+  return std::string(quoted ? name.substr(1, name.size() - 2) : name);
 }
 
 }  // namespace delray

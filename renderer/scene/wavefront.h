@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/vector.h"
+
 namespace delray {
 
 // Walks the statements of an OBJ or MTL file, without what tinyobjloader misreads: a byte-order
@@ -35,5 +37,12 @@ std::string_view take_word(std::string_view& text);
 
 // A finite decimal number. tinyobjloader would take anything else for 0.
 std::optional<double> parse_finite(std::string_view word);
+
+// Removes a number from the front of `text`, if one is there. It is kept within the scene's limits.
+std::optional<double> take_number(std::string_view& text);
+// Removes up to three, and returns how many.
+int take_numbers(std::string_view& text, Vec3d& numbers);
+
+std::string unquoted(std::string_view name);
 
 }  // namespace delray

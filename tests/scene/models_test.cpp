@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 #include <random>
+#include <set>
+#include <span>
 
 #include "core/files.h"
 #include "folder.h"
@@ -64,6 +66,48 @@ TEST_CASE("Concave faces keep their area and winding wherever they lie", "[scene
   }
 }
 
+TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[scene]") {
+  using Corners = std::array<std::array<float, 3>, 3>;
+  // Each triangle from its least corner on, so that equal triangles compare equal.
+  const auto triangles_of = [](const Scene& scene, size_t half, bool reversed) {
+    const size_t count = scene.triangles.size() / 2;
+    std::multiset<Corners> triangles;
+    for (const Triangle& triangle : std::span(scene.triangles).subspan(half * count, count)) {
+      Corners corners{};
+      for (int i = 0; i < 3; ++i) {
+        const Vec3f p = corner(scene, triangle, reversed ? 2 - i : i);
+        corners[i] = {p.x, p.y, p.z};
+      }
+      std::ranges::rotate(corners, std::ranges::min_element(corners));
+      triangles.insert(corners);
+    }
+    return triangles;
+  };
+  const std::pair<std::string, int> outlines[] = {
+      {"v 0 0 0\nv 1 0 0\nv 1 1 0.3\nv 0 1 0\n", 4},
+      {"v 0 0 0\nv 2 0 0.1\nv 2 1 0\nv 1 1 0.2\nv 1 2 0\nv 0 2 0.1\n", 6}};  // concave
+  SceneFolder folder;
+  for (const auto& [vertices, count] : outlines) {
+    std::string front = "f";
+    for (int i = 0; i < count; ++i) front += fmt::format(" {}", i + 1);
+    // The back starts at any corner, and has the front's vertices or copies of them.
+    for (int start = 0; start < 2 * count; ++start) {
+      std::string back = "f";
+      for (int i = 0; i < count; ++i) {
+        back += fmt::format(" {}", start / count * count + (start + count - i) % count + 1);
+      }
+      INFO(back);
+      const Scene scene = folder.load_obj(fmt::format("{0}{0}{1}\n{2}\n", vertices, front, back));
+      REQUIRE(std::ssize(scene.triangles) == 2 * (count - 2));
+      CHECK(triangles_of(scene, 0, false) == triangles_of(scene, 1, true));
+    }
+  }
+  // Flat twins stay fans from their own first corners.
+  const Scene flat = folder.load_obj(kCorners + "v 1 1 0\nf 1 2 4 3\nf 3 4 2 1\n");
+  CHECK(near(corner(flat, flat.triangles.at(2), 0), {0, 1, 0}));
+  CHECK(near(corner(flat, flat.triangles.at(3), 0), {0, 1, 0}));
+}
+
 TEST_CASE("One triangle reads the same however it is written", "[scene]") {
   const std::string extras = "vt 0 0\nvn 0 0 1\n";
   const std::string texts[] = {
@@ -103,6 +147,7 @@ TEST_CASE("A damaged OBJ is refused at its line", "[scene]") {
       {"v 1,5 0 0", "a vertex needs three finite numbers"},
       {"v 1 nan 0", "a vertex needs three finite numbers"},
       {"v 1 2", "a vertex needs three finite numbers"},
+      {"v 1 2 3 0,5 0 0", "a number has a comma"},
       {"vt 0,5 1", "a number has a comma"},
       {"v\u00A01 2 3", "the first word has a character that is not ASCII"},
       {"surf 0 1 0 1 1 2 3", "free-form surfaces are not supported"},
@@ -125,7 +170,10 @@ TEST_CASE("What an OBJ holds and delray leaves out gets a note", "[scene]") {
     return folder.notes;
   };
   CHECK(notes("o a\ng b\nv 0 0 0 1").empty());
-  CHECK_THAT(notes("v 0 0 0 1 0 0"), ContainsSubstring("m.obj:4: its vertex colours"));
+  CHECK_THAT(notes("v 0 0 0 0 -1 0"), ContainsSubstring("m.obj: the numbers after its positions"));
+  CHECK_THAT(notes("v 0 0 0 1 nan 0"), ContainsSubstring("colours that are not three numbers"));
+  CHECK_THAT(notes("v 0 0 0 1 0 0 0.5"), ContainsSubstring("the alpha of its vertex colours"));
+  CHECK_THAT(notes("#MRGB ffff0000"), ContainsSubstring("one colour for each vertex"));
   CHECK_THAT(notes("usemt red"), ContainsSubstring("m.obj:4: this statement is unknown"));
   CHECK_THAT(notes("l 1 2"), ContainsSubstring("m.obj:4: its lines and points"));
 }
@@ -274,6 +322,46 @@ TEST_CASE("A scene can replace some or all of a mesh's materials", "[scene]") {
                     ContainsSubstring(R"(did you mean "lamp"?)"));
 }
 
+// How far the triangles reach from the middle of the picture: 1 at its edge.
+float reach_of(const Scene& scene) {
+  const Camera& camera = scene.camera;
+  float reach = 0;
+  for (const Triangle& triangle : scene.triangles) {
+    for (int i = 0; i < 3; ++i) {
+      const Vec3f p = corner(scene, triangle, i);
+      const float edge = dot(p, camera.forward) * camera.tan_half_fov;
+      CHECK(edge > 0);
+      reach = std::max({reach, std::abs(dot(p, camera.right)) / edge,
+                        std::abs(dot(p, camera.up)) / edge * camera.width / camera.height});
+    }
+  }
+  return reach;
+}
+
+TEST_CASE("A model stays in frame at any resolution", "[scene]") {
+  SceneFolder folder;
+  folder.write("m.mtl", "newmtl lamp\nKe 1\n");
+  for (const std::string start : {"", "mtllib m.mtl\nusemtl lamp\n"}) {
+    const auto model = folder.write("m.obj", start + "v 0 0 0\nv 1 0 0\nv 0 3 0\nf 1 2 3\n");
+    for (const char* wide : {"camera.resolution=[1920,1080]", "camera.resolution=[400,10]",
+                             "camera.resolution.1=100", "camera.resolution[0]=4000"}) {
+      INFO(wide);
+      CHECK(reach_of(folder.load_file(model, {wide})) == Approx(0.9).margin(0.09));
+    }
+    const Vec3f usual = folder.load_file(model).vertices.at(0).position;
+    for (const char* tall : {"[40,30]", "50", "[10,400]"}) {
+      const Scene scene = folder.load_file(model, {std::string("camera.resolution=") + tall});
+      CHECK(reach_of(scene) < 1);
+      CHECK(near(scene.vertices.at(0).position, usual, 0));
+    }
+    const Scene placed = folder.load_file(
+        model, {"camera.transform.position=[0,0,7]", "camera.resolution=[400,10]"});
+    CHECK(near(placed.vertices.at(0).position, {0, 0, -7}));
+    CHECK_THROWS_WITH(folder.load_file(model, {"camera.resolution=[400,0]"}),
+                      ContainsSubstring("camera.resolution[1]"));
+  }
+}
+
 TEST_CASE("A model is framed and lit and delray init writes the same scene", "[scene]") {
   SceneFolder folder;
   folder.write_picture("in/wood.png", 1, 1, {1});
@@ -282,16 +370,7 @@ TEST_CASE("A model is framed and lit and delray init writes the same scene", "[s
       folder.load_file(folder.write("in/m.obj",
                                     "mtllib m.mtl\nusemtl \"ch\xEAne\"\n"
                                     "v 900 0 0\nv 905 0 0\nv 900 2 -3\nv 0 0 0\nf 1 2 3\n"));
-  const Camera& camera = scene.camera;
-  float reach = 0;  // 1 at the picture's edge
-  for (int i = 0; i < 3; ++i) {
-    const Vec3f p = corner(scene, scene.triangles.at(0), i);
-    const float edge = dot(p, camera.forward) * camera.tan_half_fov;
-    CHECK(edge > 0);
-    reach = std::max({reach, std::abs(dot(p, camera.right)) / edge,
-                      std::abs(dot(p, camera.up)) / edge * camera.width / camera.height});
-  }
-  CHECK(reach == Approx(0.9).margin(0.09));
+  CHECK(reach_of(scene) == Approx(0.9).margin(0.09));
   CHECK(scene.suns.size() == 1);
 
   std::filesystem::create_directory(folder / "out");
