@@ -38,6 +38,12 @@ struct Query {
   std::vector<Crossing<float>>* crossings;
 };
 
+#if RTC_VERSION_MAJOR >= 4
+constexpr RTCSceneFlags kFilterOfQuery = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+#else
+constexpr RTCSceneFlags kFilterOfQuery = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
+#endif
+
 // The calls that differ between Embree 3 and 4.
 class Caster {
  public:
@@ -57,6 +63,10 @@ class Caster {
   }
 
 #if RTC_VERSION_MAJOR >= 4
+  void filter_all(RTCFilterFunctionN filter) {
+    occluded_.filter = filter;
+    occluded_.flags = RTCRayQueryFlags(occluded_.flags | RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER);
+  }
   void cast(const int* valid, RTCRayHit16& rays) {
     rtcIntersect16(valid, scene_, &rays, &intersect_);
   }
@@ -66,6 +76,7 @@ class Caster {
   void cast(const int* valid, RTCRay16& rays) { rtcOccluded16(valid, scene_, &rays, &occluded_); }
   void cast(const int* valid, RTCRay8& rays) { rtcOccluded8(valid, scene_, &rays, &occluded_); }
 #else
+  void filter_all(RTCFilterFunctionN filter) { query_.context.filter = filter; }
   void cast(const int* valid, RTCRayHit16& rays) {
     rtcIntersect16(valid, scene_, &query_.context, &rays);
   }
@@ -186,8 +197,32 @@ void occlude_packets(Caster& caster, std::span<const int32_t> slots, const Ray<f
     alignas(64) Packet packet;
     fill(packet, valid.data(), part, rays);
     caster.cast(valid.data(), packet);
-    for (size_t i = 0; i < part.size(); ++i) blocked[part[i]] = packet.tfar[i] < 0 ? 1 : 0;
+    for (size_t i = 0; blocked && i < part.size(); ++i) blocked[part[i]] = packet.tfar[i] < 0;
   }
+}
+
+void occlude(Caster& caster, std::span<const int32_t> slots, const Ray<float>* rays,
+             uint8_t* blocked) {
+  if (has_wide_packets()) {
+    occlude_packets<RTCRay16>(caster, slots, rays, blocked);
+  } else {
+    occlude_packets<RTCRay8>(caster, slots, rays, blocked);
+  }
+}
+
+void put_in_order(std::vector<Crossing<float>>& crossings, int triangle_count) {
+  const auto key = [](const Crossing<float>& crossing) {
+    return std::tuple(crossing.slot, crossing.hit.distance, crossing.hit.instance,
+                      crossing.hit.primitive);
+  };
+  std::sort(crossings.begin(), crossings.end(),
+            [&](const Crossing<float>& a, const Crossing<float>& b) { return key(a) < key(b); });
+  // A triangle that the builder has split is reported once for each part.
+  const auto repeated = [&](const Crossing<float>& a, const Crossing<float>& b) {
+    return a.slot == b.slot && a.hit.primitive == b.hit.primitive &&
+           a.hit.instance == b.hit.instance && a.hit.primitive < triangle_count;
+  };
+  crossings.erase(std::unique(crossings.begin(), crossings.end(), repeated), crossings.end());
 }
 
 // Embree reads these with aligned loads, so they get buffers of their own: a vector and the radius.
@@ -223,6 +258,8 @@ struct Accelerator::Embree {
   SceneHandle new_scene() const {
     SceneHandle made(rtcNewScene(device.get()), rtcReleaseScene);
     rtcSetSceneBuildQuality(made.get(), RTC_BUILD_QUALITY_HIGH);
+    // Without the first, rays slip between triangles that share an edge.
+    rtcSetSceneFlags(made.get(), RTC_SCENE_FLAG_ROBUST | kFilterOfQuery);
     return made;
   }
 
@@ -303,10 +340,9 @@ Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_throug
                 &RoundShape::z_axis);
   };
   RTCScene top = embree_->scene.get();
-  const size_t unshared =
-      scene.instances.empty() ? scene.triangles.size() : scene.instances.front().first_triangle;
-  embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE, std::span(scene.triangles).first(unshared), 0,
-               see_through.begin(), share_triangles);
+  embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE,
+               std::span(scene.triangles).first(scene.unshared_triangles()), 0, see_through.begin(),
+               share_triangles);
   embree_->add(top, RTC_GEOMETRY_TYPE_SPHERE_POINT, std::span(scene.spheres),
                scene.triangles.size(), see_through.begin(), copy_spheres);
   embree_->add(top, RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, std::span(scene.disks),
@@ -333,26 +369,19 @@ void Accelerator::find_blockers(std::span<const int32_t> slots, const Ray<float>
                                 uint8_t* blocked, std::vector<Crossing<float>>& crossings) const {
   crossings.clear();
   Caster caster(embree_->scene.get(), false, embree_->first_primitives.data(), &crossings);
-  if (has_wide_packets()) {
-    occlude_packets<RTCRay16>(caster, slots, rays, blocked);
-  } else {
-    occlude_packets<RTCRay8>(caster, slots, rays, blocked);
-  }
-
+  occlude(caster, slots, rays, blocked);
   std::erase_if(crossings,
                 [&](const Crossing<float>& crossing) { return blocked[crossing.slot] != 0; });
-  const auto key = [](const Crossing<float>& crossing) {
-    return std::tuple(crossing.slot, crossing.hit.distance, crossing.hit.instance,
-                      crossing.hit.primitive);
-  };
-  std::sort(crossings.begin(), crossings.end(),
-            [&](const Crossing<float>& a, const Crossing<float>& b) { return key(a) < key(b); });
-  // A triangle that the builder has split is reported once for each part.
-  const auto repeated = [&](const Crossing<float>& a, const Crossing<float>& b) {
-    return a.slot == b.slot && a.hit.primitive == b.hit.primitive &&
-           a.hit.instance == b.hit.instance && a.hit.primitive < embree_->triangle_count;
-  };
-  crossings.erase(std::unique(crossings.begin(), crossings.end(), repeated), crossings.end());
+  put_in_order(crossings, embree_->triangle_count);
+}
+
+void Accelerator::find_all(std::span<const int32_t> slots, const Ray<float>* rays,
+                           std::vector<Crossing<float>>& crossings) const {
+  crossings.clear();
+  Caster caster(embree_->scene.get(), false, embree_->first_primitives.data(), &crossings);
+  caster.filter_all(record_crossings);
+  occlude(caster, slots, rays, nullptr);
+  put_in_order(crossings, embree_->triangle_count);
 }
 
 }  // namespace delray

@@ -24,7 +24,7 @@ struct Hit {
   IntOf<F> instance;  // or none
 };
 
-// A see-through surface on a shadow ray's way.
+// A surface on a ray's way.
 template <class F>
 struct Crossing {
   IntOf<F> slot;
@@ -48,6 +48,10 @@ class Accelerator {
   // other rays pass through, by slot and then by distance.
   void find_blockers(std::span<const int32_t> slots, const Ray<float>* rays, uint8_t* blocked,
                      std::vector<Crossing<float>>& crossings) const;
+
+  // Lists all that the rays pass through, opaque or not, in the same order.
+  void find_all(std::span<const int32_t> slots, const Ray<float>* rays,
+                std::vector<Crossing<float>>& crossings) const;
 
  private:
   struct Embree;

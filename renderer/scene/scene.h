@@ -111,6 +111,10 @@ struct Scene {
   std::string hash;
   // Its own, and all that it names.
   std::vector<std::filesystem::path> files;
+
+  size_t unshared_triangles() const {
+    return instances.empty() ? triangles.size() : instances.front().first_triangle;
+  }
 };
 
 }  // namespace delray

@@ -54,8 +54,11 @@ DELRAY_INLINE void apply_bump(const World& world, SurfacePoint<Float>& point, fl
                        square * copy_sign(1.0f, dot(square, slanted)), slanted);
   const Vec tilted = cross(u + normal * slopes.x, v + normal * slopes.y);
   const Float size = length(tilted);
-  point.shading_normal = select(bumpy & (size > 0.0f) & is_finite(size),
-                                tilted / copy_sign(size, dot(tilted, normal)), normal);
+  const Vec bumped = tilted / copy_sign(size, dot(tilted, normal));
+  // The shading normal says which side is the outside, and a bump must not change that.
+  const Mask keeps_side =
+      dot(bumped, point.geometric_normal) * dot(normal, point.geometric_normal) > 0.0f;
+  point.shading_normal = select(bumpy & is_finite(size) & keeps_side, bumped, normal);
 }
 
 // A triangle's shape in the world.
@@ -89,6 +92,24 @@ Facet<Float> placed(const Facet<Float>& own, const Instance<Float>& instance) {
           own.surface + instance.surface_shift};
 }
 
+// Moves a point that is within rounding of an edge inward. A ray that leaves it then starts on the
+// right side of the next wall too.
+DELRAY_INLINE Vec2<Float> clear_of_edges(const Facet<Float>& facet, Float twice_area, Float u,
+                                         Float v) {
+  const Float size1 = largest(abs(facet.edge1)), size2 = largest(abs(facet.edge2));
+  const Float rounding = 0x1p-19f * (largest(abs(facet.corner)) + max(size1, size2)) + facet.error;
+  const Float per_length = rounding / max(twice_area, 1e-37f), w = 1.0f - u - v;
+  if (!any(min(min(u, v), w) < per_length * (size1 + size2))) return {u, v};
+  const auto clear = [&](Float weight, Float opposite_side) {
+    return max(weight, min(per_length * opposite_side, 0.2f));
+  };
+  const Vec weights{clear(u, size2), clear(v, size1),
+                    clear(w, largest(abs(facet.edge2 - facet.edge1)))};
+  const Mask moved = (weights.x != u) | (weights.y != v) | (weights.z != w);
+  const Float scale = select(moved, 1.0f / (weights.x + weights.y + weights.z), 1.0f);
+  return {weights.x * scale, weights.y * scale};
+}
+
 SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>& hit) {
   const Corners<Float> corners = corners_of(world, index);
   const MeshVertex<Float> a = load(world.scene.vertices.data(), corners.a);
@@ -112,8 +133,9 @@ SurfacePoint<Float> on_triangle(const World& world, Int index, const Hit<Float>&
       step2{c.uv.x - a.uv.x, c.uv.y - a.uv.y};
 
   SurfacePoint<Float> point;
-  point.position = facet.corner + (edge1 * hit.u + edge2 * hit.v);
   const Vec area = cross(edge1, edge2);
+  const Vec2<Float> inside = clear_of_edges(facet, largest(abs(area)), hit.u, hit.v);
+  point.position = facet.corner + (edge1 * inside.x + edge2 * inside.y);
   point.geometric_normal = select(largest(abs(area)) > 0.0f, direction_of(area) * facet.handedness,
                                   Vec{0.0f, 0.0f, 1.0f});
   point.error = plane_error(facet.corner, edge1, edge2, point.geometric_normal) + facet.error;

@@ -64,9 +64,9 @@ Reach reach_of(const Scene& scene) {
     return std::max({corner(0), corner(1), corner(2)});
   };
   const std::span triangles(scene.triangles);
-  const size_t unshared =
-      scene.instances.empty() ? triangles.size() : scene.instances.front().first_triangle;
-  for (const Triangle& triangle : triangles.first(unshared)) include(reach_of_triangle(triangle));
+  for (const Triangle& triangle : triangles.first(scene.unshared_triangles())) {
+    include(reach_of_triangle(triangle));
+  }
 
   // Uses of one mesh follow each other.
   int measured = kNone;

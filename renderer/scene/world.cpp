@@ -6,15 +6,16 @@
 #include "scene/sky_survey.h"
 #include "shading/camera_rays.h"
 #include "shading/error_bounds.h"
+#include "shading/textured_emitters.h"
 
 namespace delray {
 namespace {
 
-std::vector<bool> see_through_surfaces(const Scene& scene, const MaterialTable& materials) {
-  std::vector<bool> flags(scene.surfaces.size());
-  for (size_t i = 0; i < flags.size(); ++i) {
-    flags[i] = materials.recipes[scene.surfaces[i].material].see_through != 0;
-  }
+constexpr float kSheetShare = 3e-4f;  // of a surface's size
+
+std::vector<bool> see_through_surfaces(const Bodies& bodies) {
+  std::vector<bool> flags;
+  for (const Body& body : bodies.of_surface) flags.push_back(body.see_through);
   return flags;
 }
 
@@ -31,7 +32,8 @@ BumpAxes bump_axes_of(const Scene& scene, const Surface& surface) {
   return relief == Relief::heights ? BumpAxes::tangent : BumpAxes::orthogonal;
 }
 
-Finish<float> finish_of(const World& world, const Surface& surface) {
+Finish<float> finish_of(const World& world, const Surface& surface, const Body& body) {
+  const bool has_media = surface.interior != kNone || surface.exterior != kNone;
   const std::vector<Texture>& textures = world.scene.textures;
   const Textured<float> emission = textured(textures, surface.emission);
   return {.material = surface.material,
@@ -39,12 +41,13 @@ Finish<float> finish_of(const World& world, const Surface& surface) {
           .bump_axes = int(bump_axes_of(world.scene, surface)),
           .two_sided = world.scene.paths.two_sided &&
                        world.materials.optics[surface.material].transmits == 0,
-          .interior = surface.interior,
-          .exterior = surface.exterior,
+          .front_medium = has_media ? surface.exterior : kSameMedium,
+          .back_medium = has_media ? surface.interior : kSameMedium,
           .emits = surface.emission != kNone && mean(emission.constant) > 0,
           .cos_cone = std::max(surface.cos_cone, 0.0f),
           .emission = emission,
-          .is_mixture = is_mixture(world.scene.materials, surface.material)};
+          .is_mixture = is_mixture(world.scene.materials, surface.material),
+          .sheet_thickness = body.see_through ? kSheetShare * body.size : 0};
 }
 
 Emitter<float> flat_emitter(EmitterKind kind, const Finish<float>& finish, Vec3f corner,
@@ -63,27 +66,40 @@ Emitter<float> flat_emitter(EmitterKind kind, const Finish<float>& finish, Vec3f
           finish.emission};
 }
 
-// Two triangles that make up a parallelogram are sampled better, and sooner, as one light.
-std::optional<Emitter<float>> joined(const World& world, const Triangle& a, const Triangle& b) {
-  const Finish<float>& finish = world.finishes[a.surface];
-  if (a.surface != b.surface || finish.emission.texture != kNone) return {};
-  const auto corner = [&](const Triangle& triangle, int i) {
-    return world.scene.vertices[triangle.vertices[i % 3]].position;
+struct FlatEmitter {
+  Emitter<float> emitter;
+  EmitterUv<float> uv;
+};
+
+// Along the triangle's edges from its corner `first`.
+FlatEmitter spanned(const World& world, EmitterKind kind, const Triangle& triangle, int first) {
+  const auto corner = [&](int i) {
+    return world.scene.vertices[triangle.vertices[(first + i) % 3]];
   };
+  const MeshVertex<float> a = corner(0), b = corner(1), c = corner(2);
+  return {flat_emitter(kind, world.finishes[triangle.surface], a.position, b.position - a.position,
+                       c.position - a.position),
+          {a.uv, {b.uv.x - a.uv.x, b.uv.y - a.uv.y}, {c.uv.x - a.uv.x, c.uv.y - a.uv.y}}};
+}
+
+// Two triangles that make up a parallelogram are sampled better, and sooner, as one light.
+std::optional<FlatEmitter> joined(const World& world, const Triangle& a, const Triangle& b) {
+  if (a.surface != b.surface) return {};
   for (int i = 0; i < 3; ++i) {
-    const Vec3f edge1 = corner(a, i + 1) - corner(a, i), edge2 = corner(a, i + 2) - corner(a, i);
-    const Emitter<float> whole =
-        flat_emitter(EmitterKind::parallelogram, finish, corner(a, i), edge1, edge2);
-    const float tolerance = 1e-5f * std::min(length(edge1), length(edge2));
-    const auto meets = [&](Vec3f point, Vec3f offset) {
-      const Vec3f gap = point - corner(a, i) - offset;
-      return length(gap) <= tolerance && std::abs(dot(gap, whole.normal)) <= whole.error / 2;
+    const FlatEmitter whole = spanned(world, EmitterKind::parallelogram, a, i);
+    const Emitter<float>& shape = whole.emitter;
+    const float tolerance = 1e-5f * std::min(length(shape.edge1), length(shape.edge2));
+    const auto meets = [&](int corner, Vec2f along) {
+      const MeshVertex<float>& vertex = world.scene.vertices[b.vertices[corner % 3]];
+      const Vec3f gap =
+          vertex.position - shape.position - (shape.edge1 * along.x + shape.edge2 * along.y);
+      const Vec2f uv = whole.uv.at(along);
+      return length(gap) <= tolerance && std::abs(dot(gap, shape.normal)) <= shape.error / 2 &&
+             (shape.radiance.texture == kNone ||
+              std::abs(uv.x - vertex.uv.x) + std::abs(uv.y - vertex.uv.y) < 1e-6f);
     };
     for (int j = 0; j < 3; ++j) {
-      if (meets(corner(b, j), edge1 + edge2) && meets(corner(b, j + 1), edge2) &&
-          meets(corner(b, j + 2), edge1)) {
-        return whole;
-      }
+      if (meets(j, {1, 1}) && meets(j + 1, {0, 1}) && meets(j + 2, {1, 0})) return whole;
     }
   }
   return {};
@@ -100,21 +116,13 @@ void add_emitter(World& world, const Emitter<float>& emitter, const EmitterUv<fl
 void add_triangle_emitters(World& world) {
   const std::vector<Triangle>& triangles = world.scene.triangles;
   for (size_t i = 0; i < triangles.size(); ++i) {
-    const Finish<float>& finish = world.finishes[triangles[i].surface];
-    if (finish.emits == 0) continue;
-    if (const auto whole = joined(world, triangles[i], triangles[(i + 1) % triangles.size()]);
-        whole && i + 1 < triangles.size()) {
-      add_emitter(world, *whole, {}, i++, 2);
-      continue;
-    }
-    const MeshVertex<float>& a = world.scene.vertices[triangles[i].vertices[0]];
-    const MeshVertex<float>& b = world.scene.vertices[triangles[i].vertices[1]];
-    const MeshVertex<float>& c = world.scene.vertices[triangles[i].vertices[2]];
-    add_emitter(world,
-                flat_emitter(EmitterKind::triangle, finish, a.position, b.position - a.position,
-                             c.position - a.position),
-                {a.uv, {b.uv.x - a.uv.x, b.uv.y - a.uv.y}, {c.uv.x - a.uv.x, c.uv.y - a.uv.y}}, i,
-                1);
+    if (world.finishes[triangles[i].surface].emits == 0) continue;
+    const auto whole =
+        i + 1 < triangles.size() ? joined(world, triangles[i], triangles[i + 1]) : std::nullopt;
+    const auto [emitter, uv] =
+        whole ? *whole : spanned(world, EmitterKind::triangle, triangles[i], 0);
+    add_emitter(world, emitter, uv, i, whole ? 2 : 1);
+    if (whole) ++i;
   }
 }
 
@@ -141,11 +149,15 @@ void add_round_emitters(World& world) {
 World::World(Scene loaded)
     : scene(std::move(loaded)),
       materials(scene.materials, scene.textures),
-      accelerator(scene, see_through_surfaces(scene, materials)),
+      bodies(scene, materials),
+      accelerator(scene, see_through_surfaces(bodies)),
       filter(filter_quantiles(scene.camera.filter)),
       round_shapes(scene.spheres) {
   round_shapes.insert(round_shapes.end(), scene.disks.begin(), scene.disks.end());
-  for (const Surface& surface : scene.surfaces) finishes.push_back(finish_of(*this, surface));
+  for (size_t i = 0; i < scene.surfaces.size(); ++i) {
+    finishes.push_back(finish_of(*this, scene.surfaces[i], bodies.of_surface[i]));
+  }
+  contacts = DELRAY_DISPATCH(find_contacts)(*this);
 
   emitter_of_primitive.resize(scene.triangles.size() + round_shapes.size());
   add_triangle_emitters(*this);
@@ -157,9 +169,10 @@ World::World(Scene loaded)
     emitter.radiance = {point.intensity, kNone};
     if (mean(point.intensity) > 0) add_emitter(*this, emitter, {}, 0, 0);
   }
+  lights.textures = scene.textures.data();
+  survey_textures(lights);
   lights.tree = LightTree(lights.emitters);
   lights.environment = Environment(scene.skies, scene.suns, scene.textures);
-  lights.textures = scene.textures.data();
   if (!lights.environment.maps.empty())
     lights.environment.guide = DELRAY_DISPATCH(survey_sky)(*this);
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "scene/accelerator.h"
+#include "scene/contacts.h"
 #include "scene/scene.h"
 #include "shading/lights.h"
 #include "shading/material_table.h"
@@ -21,10 +22,13 @@ enum class BumpAxes {
 template <class F>
 struct Finish {
   IntOf<F> material, bump, bump_axes, two_sided;
-  IntOf<F> interior, exterior, emits;
+  IntOf<F> front_medium, back_medium, emits;
   F cos_cone;
   Textured<F> emission;
   IntOf<F> is_mixture;  // whether its BSDF depends on a random number
+  // Modellers give blinds and leaves two faces, and mean one sheet. A ray that has passed through
+  // the surface passes freely through it again within this distance.
+  F sheet_thickness;
 };
 
 // A scene made ready to trace. It points into itself, so it stays where it is built.
@@ -35,10 +39,12 @@ struct World {
 
   const Scene scene;
   const MaterialTable materials;
+  const Bodies bodies;
   const Accelerator accelerator;
   const std::vector<float> filter;
   std::vector<Finish<float>> finishes;
   std::vector<RoundShape> round_shapes;  // spheres, then disks
+  Contacts contacts;
   Lights lights;
   std::vector<int32_t> emitter_of_primitive;
 };

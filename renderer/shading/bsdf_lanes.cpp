@@ -62,6 +62,18 @@ Coat coat_of(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo)
   return {load(table.optics.data(), max(bsdf.coat, 0)), wo};
 }
 
+BsdfValue<Float> evaluate_unfolded(const MaterialTable& table, const Bsdf<Float>& bsdf,
+                                   const Vec& wo, const Vec& wi) {
+  const auto beneath = [&](const Vec& out, const Vec& in) {
+    return evaluate_uncoated(table, bsdf, out, in);
+  };
+  BsdfValue<Float> value = beneath(wo, wi);
+  if (const Mask coated = bsdf.coat != kNone; any(coated)) {
+    value = select(coated, coat_of(table, bsdf, wo).evaluate(wi, beneath), value);
+  }
+  return value;
+}
+
 }  // namespace
 
 Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>& uv, Float pick) {
@@ -74,7 +86,7 @@ Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>&
     const Mask done = Mask::filled(!any(mixed | coated));
     const Color albedo = color_at(table.textures, recipe.albedo, uv, mixed | done);
     const Float scalar = color_at(table.textures, recipe.scalar, uv, mixed | done).x;
-    if (any(done)) return {recipe.kind, material, coat, scalar, albedo, tint, coat_tint};
+    if (any(done)) return {recipe.kind, material, coat, scalar, 1.0f, albedo, tint, coat_tint};
 
     coat = select(coated, material, coat);
     coat_tint = select(coated, tint, coat_tint);
@@ -110,19 +122,20 @@ Color see_through_share(const MaterialTable& table, Int material, const Vec2<Flo
 }
 
 BsdfValue<Float> evaluate(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo,
-                          const Vec& wi) {
-  const auto beneath = [&](const Vec& out, const Vec& in) {
-    return evaluate_uncoated(table, bsdf, out, in);
-  };
-  BsdfValue<Float> value = beneath(wo, wi);
-  if (const Mask coated = bsdf.coat != kNone; any(coated)) {
-    value = select(coated, coat_of(table, bsdf, wo).evaluate(wi, beneath), value);
-  }
-  return value;
+                          const Vec& wi, const Fold& fold) {
+  BsdfValue<Float> value = evaluate_unfolded(table, bsdf, wo, wi);
+  if (!any(fold.active)) return value;
+  const Vec twin = fold.mirror(wi);
+  const Mask stays = !fold.misleads(wi), arrives = fold.misleads(twin);
+  const BsdfValue<Float> folded =
+      any(arrives) ? only(arrives, evaluate_unfolded(table, bsdf, wo, twin)) : zeros<BsdfValue>();
+  const BsdfValue<Float> own = only(stays, value);
+  return {own.rough + folded.rough, own.sharp + folded.sharp, own.rough_pdf + folded.rough_pdf,
+          own.sharp_pdf + folded.sharp_pdf, value.rough_probability};
 }
 
 BsdfSample sample(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo, Float pick,
-                  const Vec2<Float>& u) {
+                  const Vec2<Float>& u, const Fold& fold) {
   const auto beneath = [&](const Vec& out, Float rest) {
     return sample_uncoated(table, bsdf, out, rest, u);
   };
@@ -130,7 +143,8 @@ BsdfSample sample(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec
   if (const Mask coated = bsdf.coat != kNone; any(coated)) {
     lobe = select(coated, coat_of(table, bsdf, wo).sample(bsdf.coat_tint, pick, beneath), lobe);
   }
-  const BsdfValue<Float> value = evaluate(table, bsdf, wo, lobe.wi);
+  if (any(fold.active)) lobe.wi = select(fold.misleads(lobe.wi), fold.mirror(lobe.wi), lobe.wi);
+  const BsdfValue<Float> value = evaluate(table, bsdf, wo, lobe.wi, fold);
   const Mask rough = has(lobe.flags, kRoughLobe), delta = has(lobe.flags, kDeltaLobe);
   const Float lobe_pdf = select(rough, value.rough_pdf, value.sharp_pdf);
   const Color spread = select(rough, value.rough, value.sharp) * (1.0f / lobe_pdf);
@@ -147,6 +161,10 @@ Mask is_specular(const Bsdf<Float>& bsdf) {
 }
 
 Mask is_lit_from_behind(const Bsdf<Float>& bsdf) { return is(bsdf.kind, kRefractive); }
+
+Mask is_clear(const Bsdf<Float>& bsdf) {
+  return is(bsdf.kind, kRefractive) | is(bsdf.kind, kSheet);
+}
 
 Color guide_albedo(const MaterialTable& table, const Bsdf<Float>& bsdf) {
   const Color albedo = bsdf.albedo * bsdf.tint;

@@ -2,6 +2,8 @@
 
 // Frames, and maps from the unit square to directions.
 
+#include <algorithm>
+
 #include "core/records.h"
 
 namespace delray::DELRAY_ISA {
@@ -59,9 +61,16 @@ DELRAY_INLINE Vec square_to_cone(const Vec2<Float>& u, Float height) {
 }
 
 // Weights of a triangle's second and third corners, uniform by area (Heitz 2019).
-DELRAY_INLINE Vec2<Float> square_to_triangle(const Vec2<Float>& u) {
-  const Float half = 0.5f * min(u.x, u.y);
+template <class F>
+DELRAY_INLINE Vec2<F> square_to_triangle(const Vec2<F>& u) {
+  using std::min;
+  const F half = 0.5f * min(u.x, u.y);
   return {u.x - half, u.y - half};
+}
+
+DELRAY_INLINE Vec2<Float> triangle_to_square(const Vec2<Float>& weights) {
+  const Float half = min(weights.x, weights.y);
+  return {weights.x + half, weights.y + half};
 }
 
 // Texture coordinates on a sphere or disk, from the point's place in the shape's own frame, where
@@ -69,6 +78,13 @@ DELRAY_INLINE Vec2<Float> square_to_triangle(const Vec2<Float>& u) {
 inline Vec2<Float> round_uv(Mask sphere, const Vec& local) {
   return {atan2(local.y, local.x) * (0.5f * kInvPi) + 0.5f,
           select(sphere, acos(local.z) * kInvPi, length(local))};
+}
+
+// The reverse.
+inline Vec round_point(Mask sphere, const Vec2<Float>& uv) {
+  const Vec2<Float> rim = on_circle(uv.x), meridian = on_circle(0.5f * uv.y);
+  const Float radius = -select(sphere, meridian.y, uv.y);
+  return {rim.x * radius, rim.y * radius, only(sphere, meridian.x)};
 }
 
 }  // namespace delray::DELRAY_ISA

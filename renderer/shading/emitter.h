@@ -24,6 +24,20 @@ struct Emitter {
 template <class F>
 struct EmitterUv {
   Vec2<F> origin, step1, step2;
+
+  Vec2<F> at(const Vec2<F>& along) const {
+    return {origin.x + step1.x * along.x + step2.x * along.y,
+            origin.y + step1.y * along.x + step2.y * along.y};
+  }
+};
+
+// The cells by which an emitter's texture is sampled; see cells.h. A triangle's lie in the square
+// that square_to_triangle maps onto it.
+template <class F>
+struct EmitterCells {
+  IntOf<F> start;  // of its shares: the rows', and then each row's
+  IntOf<F> width, height;
+  F share;  // of its samples that they get; 0 if it has no cells
 };
 
 }  // namespace delray

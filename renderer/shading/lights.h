@@ -17,6 +17,8 @@ struct Lights {
 
   std::vector<Emitter<float>> emitters;
   std::vector<EmitterUv<float>> emitter_uvs;
+  std::vector<EmitterCells<float>> emitter_cells;  // empty if no emitter has a texture
+  std::vector<float> cell_shares;
   LightTree tree;
   Environment environment;
   const Texture* textures = nullptr;

@@ -34,29 +34,30 @@ struct Pick {
 
 // Each lane's `count` cells, a power of two, have their shares from its `start` on. The lanes
 // search one by one, which overlaps their loads better than a chain of gathers does.
-inline Pick pick_with(const float* shares, Int start, int count, Float u) {
+inline Pick pick_with(const float* shares, Int start, Int count, Float u) {
   auto indices = start.values();
+  const auto counts = count.values();
   const auto us = u.values();
   std::array<float, kLanes> lows, highs;
   for (int i = 0; i < kLanes; ++i) {
     const float* found = shares + indices[i];
-    for (int step = count / 2; step > 0; step /= 2) found += step & -int(found[step] <= us[i]);
+    for (int step = counts[i] / 2; step > 0; step /= 2) found += step & -int(found[step] <= us[i]);
     indices[i] = int32_t(found - shares);
     lows[i] = found[0];
     highs[i] = found[1];
   }
   const Int index = Int::load(indices.data());
   const Float low = Float::load(lows.data()), width = Float::load(highs.data()) - low;
-  const Float coordinate = (to_float(index - start) + (u - low) / width) / float(count);
-  return {index - start, u, coordinate, width * float(count)};
+  const Float coordinate = (to_float(index - start) + (u - low) / width) / to_float(count);
+  return {index - start, u, coordinate, width * to_float(count)};
 }
 
-DELRAY_INLINE Pick pick_of(const float* shares, Int start, int count, Float coordinate) {
-  const Float place = coordinate * float(count);
+DELRAY_INLINE Pick pick_of(const float* shares, Int start, Int count, Float coordinate) {
+  const Float place = coordinate * to_float(count);
   const Int cell = clamp(to_int(place), 0, count - 1);
   const Float low = gather(shares, start + cell);
   const Float width = gather(shares + 1, start + cell) - low;
-  return {cell, low + width * (place - to_float(cell)), coordinate, width * float(count)};
+  return {cell, low + width * (place - to_float(cell)), coordinate, width * to_float(count)};
 }
 
 }  // namespace DELRAY_ISA

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "image/image.h"
-#include "scene/world.h"
+#include "scene/neighbours.h"
 #include "shading/bsdfs/model.h"
 #include "shading/sampler.h"
 
@@ -46,7 +46,34 @@ struct Vertex {
   Vec3<F> normal;  // for shading; on a two-sided surface it faces wo
   IntOf<F> surface;
   Vec3<F> wo;
+  IntOf<F> folds;  // see Fold; any other surface drops the directions that would go through it
+  IntOf<F> front_medium, back_medium;  // by the geometric normal; may be kSameMedium
   Bsdf<F> bsdf;
+};
+
+enum ContactFlag {
+  kHasSides = 1,   // the path's contact says which solids it is in; or else those round the camera
+  kAmended = 2,    // its vertex has an amendment
+  kHasLayers = 4,  // more faces lie beneath its vertex
+};
+
+// Where a path last met a solid, or several faces at once.
+struct Contact {
+  Sides sides;
+  Vec3f toward_near;
+  int32_t layer_count, next_layer;
+  std::array<Face, 4> layers;
+};
+
+// What the other faces and solids at a hit change about its vertex.
+template <class F>
+struct Amendment {
+  F error;
+  IntOf<F> front_medium, back_medium;
+  F ior_scale;
+  Vec3<F> glass_tint;
+  IntOf<F> is_matched;   // both sides have one index, so there is no boundary to be rough
+  IntOf<F> only_shines;  // it is a light that lies on another face
 };
 
 // The light that a vertex sends back along the ray.
@@ -169,6 +196,9 @@ struct Batch {
   std::vector<Ray<float>> rays{size_t(slots)}, shadow_rays{size_t(slots)};
   std::vector<Hit<float>> hits{size_t(slots)};
   std::vector<Vertex<float>> vertices{size_t(slots)};
+  std::vector<int32_t> contact_flags = std::vector<int32_t>(slots);
+  std::vector<Contact> contacts;  // these two are sized by the first batch that needs them
+  std::vector<Amendment<float>> amendments;
   std::vector<Emission<float>> emissions{size_t(slots)};
   std::vector<Step<float>> steps{size_t(slots)};
   std::vector<Receiver<float>> origins{size_t(slots)};  // of the last scattering
@@ -192,7 +222,8 @@ struct Batch {
 
   // Scratch for the stages.
   SlotList first_scratch{slots}, second_scratch{slots}, shadowed{slots};
-  std::vector<Crossing<float>> crossings;
+  Crossings crossings;
+  NeighbourSearch neighbours;
 };
 
 }  // namespace delray

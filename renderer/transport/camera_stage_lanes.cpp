@@ -24,6 +24,7 @@ void start_paths(const World& world, const Job& job, Batch& batch, const SlotLis
 void aim_camera_rays(const World& world, const Job& job, Batch& batch, SlotList& slots) {
   SlotList& clear = batch.first_scratch;
   clear.clear();
+  for (const int32_t slot : slots) batch.contact_flags[slot] = 0;
   for_each_chunk(slots, [&](Int slot, Mask fresh) {
     const Path<Float> path = load(batch.paths.data(), slot);
     // With gradients, every pixel takes a sample at the same place within it. An offset's camera

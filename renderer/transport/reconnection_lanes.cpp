@@ -56,11 +56,8 @@ void reconnect_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
 
   const Connection connection = connect(from, to);
   const Vec& direction = connection.ray.direction;
-  const Basis near = basis_around(from.normal);
-  const BsdfValue<Float> leaving =
-      evaluate(world.materials, from.bsdf, near.to_local(from.wo), near.to_local(direction));
-  const Int medium =
-      medium_toward(world, from.surface, from.geometric_normal, direction, path.medium);
+  const BsdfValue<Float> leaving = Shading(from, from.wo).value(world, from.bsdf, direction);
+  const Int medium = medium_toward(from, direction, path.medium);
   const Float scale = connection.jacobian / junction.lobe_pdf;
   const Arriving offset{connection.same_side & is_lit(leaving.rough) & (medium == junction.medium) &
                             may_leave(world, from, direction),
@@ -68,12 +65,10 @@ void reconnect_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
                             transmittance(world, medium, connection.distance),
                         leaving.rough_pdf * scale, leaving.pdf()};
 
-  const Basis far = basis_around(to.normal);
-  const Vec wo = far.to_local(-direction);
+  const Shading far(to, -direction);
   Share<Float> share = zeros<Share>();
 
-  const BsdfValue<Float> onward =
-      evaluate(world.materials, to.bsdf, wo, far.to_local(junction.next_direction));
+  const BsdfValue<Float> onward = far.value(world, to.bsdf, junction.next_direction);
   const auto radiance_onward = [&](Float pdf) {
     return junction.beyond + junction.next_emission * mis_weight(pdf, junction.next_light_pdf);
   };
@@ -88,8 +83,7 @@ void reconnect_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
   const Float odds = onward.rough_probability / step.rough_probability;
   const Arriving ending{offset.valid, offset.throughput * odds, offset.ratio * odds, offset.pdf};
   if (const Mask lit = offset.valid & is_lit(step.light.incident); any(lit)) {
-    const BsdfValue<Float> value =
-        evaluate(world.materials, to.bsdf, wo, far.to_local(step.light.direction));
+    const BsdfValue<Float> value = far.value(world, to.bsdf, step.light.direction);
     const Color response = value.total() * mis_weight(step.light.pdf, value.pdf());
     add_term(share, lit & is_lit(response), ending.ratio,
              junction.throughput * step.response * step.light.incident,
@@ -126,10 +120,10 @@ void reconnect(const World& world, Batch& batch, const SlotList& offsets) {
   for_each_chunk(offsets,
                  [&](Int slot, Mask fresh) { reconnect_chunk(world, batch, slot, fresh); });
   world.accelerator.find_blockers(batch.shadowed.span(), batch.shadow_rays.data(),
-                                  batch.blocked.data(), batch.crossings);
+                                  batch.blocked.data(), batch.crossings.hits);
   batch.rays_traced += batch.shadowed.size();
   // The base's segment crossed nothing, so a see-through surface blocks the connection too.
-  for (const Crossing<float>& crossing : batch.crossings) batch.blocked[crossing.slot] = 1;
+  for (const Crossing<float>& crossing : batch.crossings.hits) batch.blocked[crossing.slot] = 1;
   for (const int32_t slot : batch.shadowed) {
     if (batch.blocked[slot] != 0) continue;
     const Share<float>& pending = batch.pending_shares[slot - batch.capacity];

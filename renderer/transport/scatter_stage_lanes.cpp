@@ -79,25 +79,20 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
   const Vertex<Float> vertex = load(batch.vertices.data(), slot);
   const Path<Float> path = load(batch.paths.data(), slot);
   const Draws<Float> draws = load(batch.draws.data(), path.base);
-  const Basis basis = basis_around(vertex.normal);
-  const Vec wo = basis.to_local(vertex.wo);
+  const Shading shading(vertex, vertex.wo);
   const Receiver<Float> receiver = receiver_at(vertex);
-  const auto medium_along = [&](const Vec& direction) {
-    return medium_toward(world, vertex.surface, vertex.geometric_normal, direction, path.medium);
-  };
 
   Step<Float> step = zeros<Step>();
   if (!all(is_specular(vertex.bsdf))) {
     step.light = sample_light(world.lights, receiver, draws.light);
     const Vec& direction = step.light.direction;
-    const BsdfValue<Float> value =
-        evaluate(world.materials, vertex.bsdf, wo, basis.to_local(direction));
+    const BsdfValue<Float> value = shading.value(world, vertex.bsdf, direction);
     const Color response = value.total() * mis_weight(step.light.pdf, value.pdf());
     const Mask useful =
         is_lit(step.light.incident) & is_lit(response) & may_leave(world, vertex, direction);
     step.response = only(useful, response);
     step.light.incident = only(useful, step.light.incident);
-    step.light_medium = medium_along(direction);
+    step.light_medium = medium_toward(vertex, direction, path.medium);
     // Aimed anew, because the origin has moved off the surface.
     const Vec origin = ray_origin(vertex, direction);
     const Vec path_to_light = direction * step.light.distance - (origin - vertex.position);
@@ -109,9 +104,10 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
     push(batch.shadowed, fresh & useful, slot);
   }
 
-  const BsdfSample next = sample(world.materials, vertex.bsdf, wo, draws.lobe, draws.direction);
+  const BsdfSample next =
+      sample(world.materials, vertex.bsdf, shading.wo, draws.lobe, draws.direction, shading.fold);
   const Mask passes = has(next.flags, kPassLobe);
-  const Vec direction = select(passes, -vertex.wo, normalize(basis.to_world(next.wi)));
+  const Vec direction = select(passes, -vertex.wo, normalize(shading.basis.to_world(next.wi)));
   const Mask leaves = is_finite(dot(direction, direction)) & is_lit(next.weight) &
                       (passes | may_leave(world, vertex, direction));
   step.weight = only(leaves, next.weight);
@@ -120,7 +116,7 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
   step.pdf = select(passes, path.pdf, select(has(next.flags, kDeltaLobe), kInfinity, next.pdf));
   step.lobe_pdf = next.lobe_pdf;
   step.rough_probability = next.rough_probability;
-  step.medium = medium_along(direction);
+  step.medium = medium_toward(vertex, direction, path.medium);
   store(step, batch.steps.data(), slot);
   store(Ray<Float>{ray_origin(vertex, direction), kInfinity, direction}, batch.rays.data(), slot);
   store(any(passes) ? select(passes, load(batch.origins.data(), slot), receiver) : receiver,

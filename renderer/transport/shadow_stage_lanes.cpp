@@ -1,37 +1,41 @@
-#include "scene/surface_point.h"
 #include "transport/stages.h"
 #include "transport/vertex.h"
 
 namespace delray::DELRAY_ISA {
 namespace {
 
-constexpr int kSameMedium = -2;
-
-// What one crossing does to a shadow ray.
-template <class F>
-struct Passage {
-  Vec3<F> share;
-  IntOf<F> medium;  // beyond it
-  IntOf<F> surface;
-  F thickness;
-};
-
-std::vector<Passage<float>> passages_of(const World& world, const Batch& batch) {
-  const int count = int(batch.crossings.size());
-  std::vector<Passage<float>> passages(count);
+// What each crossing lets through.
+std::vector<Vec3f> shares_of(const World& world, const Batch& batch) {
+  const Crossings& crossings = batch.crossings;
+  const int count = int(crossings.hits.size());
+  std::vector<Vec3f> shares(count);
   for (int i = 0; i < count; i += kLanes) {
     const Int index = min(Int::iota(i), count - 1);
-    const Crossing<Float> crossing = load(batch.crossings.data(), index);
-    const Ray<Float> ray = load(batch.shadow_rays.data(), crossing.slot);
-    const SurfacePoint<Float> point = surface_point(world, ray, crossing.hit);
-    const Passage<Float> passage{
+    const SurfacePoint<Float> point = load(crossings.points.data(), index);
+    const Ray<Float> ray = load(batch.shadow_rays.data(), load(crossings.hits.data(), index).slot);
+    const Color share =
         see_through_share(world.materials, load(world.finishes.data(), point.surface).material,
-                          point.uv, dot(ray.direction, point.shading_normal), Mask::filled(true)),
-        medium_toward(world, point.surface, point.geometric_normal, ray.direction, kSameMedium),
-        point.surface, sheet_thickness(point.position)};
-    store(passage, passages.data(), index);
+                          point.uv, dot(ray.direction, point.shading_normal), Mask::filled(true));
+    const auto r = share.x.values(), g = share.y.values(), b = share.z.values();
+    for (int j = 0; j < std::min(kLanes, count - i); ++j) shares[i + j] = {r[j], g[j], b[j]};
   }
-  return passages;
+  return shares;
+}
+
+// The faces of crossing `first`, and of those after it that lie in the same place.
+void gather_faces(const World& world, const Crossings& crossings, size_t first,
+                  const Vec3f& direction, std::vector<Face>& faces) {
+  const std::vector<Body>& bodies = world.bodies.of_surface;
+  const SurfacePoint<float>& own = crossings.points[first];
+  faces.clear();
+  for (size_t i = first; i < crossings.hits.size(); ++i) {
+    const SurfacePoint<float>& other = crossings.points[i];
+    if (crossings.hits[i].slot != crossings.hits[first].slot ||
+        (i > first && !is_in_contact(bodies, own, other))) {
+      return;
+    }
+    faces.push_back(face_of(crossings.hits[i].hit, other, direction));
+  }
 }
 
 Vec3f absorbed(const World& world, const Vec3f& light, int medium, float distance) {
@@ -44,7 +48,8 @@ Vec3f absorbed(const World& world, const Vec3f& light, int medium, float distanc
 
 void cast_shadows(const World& world, Batch& batch, int depth) {
   world.accelerator.find_blockers(batch.shadowed.span(), batch.shadow_rays.data(),
-                                  batch.blocked.data(), batch.crossings);
+                                  batch.blocked.data(), batch.crossings.hits);
+  find_points(world, batch.shadow_rays.data(), batch.crossings);
   batch.rays_traced += batch.shadowed.size();
 
   // Each surface crossed counts as a bounce, as it does for a scattered ray.
@@ -54,20 +59,33 @@ void cast_shadows(const World& world, Batch& batch, int depth) {
            depth + 1 + crossed < settings.max_bounces;
   };
   constexpr uint8_t kCrosses = 2;
-  const std::vector<Passage<float>> passages = passages_of(world, batch);
-  for (size_t i = 0; i < passages.size();) {
-    const int32_t slot = batch.crossings[i].slot;
+  const std::vector<Crossing<float>>& crossings = batch.crossings.hits;
+  const std::vector<Vec3f> shares = shares_of(world, batch);
+  std::vector<Face> faces;
+  for (size_t i = 0; i < crossings.size();) {
+    const int32_t slot = crossings[i].slot;
     Vec3f& light = batch.steps[slot].light.incident;
-    int medium = batch.steps[slot].light_medium, crossed = 0;
+    int medium = batch.steps[slot].light_medium, crossed = 0, last_surface = kNone;
     float reached = 0;
-    for (; i < passages.size() && batch.crossings[i].slot == slot; ++i, ++crossed) {
-      const float distance = batch.crossings[i].hit.distance;
-      light = absorbed(world, light, medium, distance - reached);
-      const bool again = crossed > 0 && passages[i].surface == passages[i - 1].surface &&
-                         distance - reached < passages[i].thickness;
-      if (!again) light *= passages[i].share;
-      reached = distance;
-      if (passages[i].medium != kSameMedium) medium = passages[i].medium;
+    for (; i < crossings.size() && crossings[i].slot == slot; i += faces.size()) {
+      const float distance = crossings[i].hit.distance;
+      float gap = distance - std::exchange(reached, distance);
+      light = absorbed(world, light, medium, gap);
+      gather_faces(world, batch.crossings, i, batch.shadow_rays[slot].direction, faces);
+      for (const Face& face : std::span(faces).first(order_as_layers(world.bodies, faces))) {
+        size_t own = i;
+        while (crossings[own].hit.primitive != face.hit.primitive ||
+               crossings[own].hit.instance != face.hit.instance) {
+          ++own;
+        }
+        const bool again = std::exchange(last_surface, face.surface) == face.surface &&
+                           gap < world.finishes[face.surface].sheet_thickness;
+        if (!again) light *= shares[own];
+        gap = 0;
+        ++crossed;
+      }
+      const int beyond = stated_medium(world.scene, faces, true);
+      if (beyond != kSameMedium) medium = beyond;
     }
     light = counts(crossed)
                 ? absorbed(world, light, medium, batch.shadow_rays[slot].length - reached)

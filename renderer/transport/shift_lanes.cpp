@@ -49,6 +49,10 @@ void Shifter::start() {
       }
       const int neighbour = base + kSideSteps[side].y * job_.tile.width + kSideSteps[side].x;
       const Vertex<float>& vertex = batch_.vertices[neighbour];
+      if ((batch_.contact_flags[slot] = batch_.contact_flags[neighbour]) != 0) {
+        batch_.contacts[slot] = batch_.contacts[neighbour];
+        batch_.amendments[slot] = batch_.amendments[neighbour];
+      }
       if (vertex.surface != kNone && world_.finishes[vertex.surface].is_mixture != 0) {
         batch_.rays[slot] = batch_.rays[neighbour];
         batch_.hits[slot] = batch_.hits[neighbour];

@@ -12,7 +12,10 @@ void start_paths(const World& world, const Job& job, Batch& batch, const SlotLis
 // Aims their rays, and drops those that the lens stops.
 void aim_camera_rays(const World& world, const Job& job, Batch& batch, SlotList& slots);
 
+// Finds the face that each ray sees.
 void intersect(const World& world, Batch& batch, const SlotList& slots, Coherence coherence);
+// Its second half, for a world whose contacts have marks.
+void resolve_contacts(const World& world, Batch& batch, const SlotList& slots);
 // Turns hits into vertices and emissions.
 void find_vertices(const World& world, Batch& batch, const SlotList& slots, int depth);
 // Draws a light sample and the next ray at each vertex.

@@ -13,30 +13,62 @@ DELRAY_INLINE Vec ray_origin(const Vertex<Float>& vertex, const Vec& direction) 
          vertex.geometric_normal * copy_sign(vertex.error, dot(direction, vertex.geometric_normal));
 }
 
-DELRAY_INLINE Receiver<Float> receiver_at(const Vertex<Float>& vertex) {
-  return {vertex.position, only(!is_lit_from_behind(vertex.bsdf), vertex.normal)};
+// The geometric normal, on the side of the shading normal.
+DELRAY_INLINE Vec true_normal(const Vertex<Float>& vertex) {
+  return vertex.geometric_normal * copy_sign(1.0f, dot(vertex.normal, vertex.geometric_normal));
 }
 
-// The shading normal alone decides what is reflection and what is transmission, unless the scene
-// asks for the geometric normal's consent.
+DELRAY_INLINE Receiver<Float> receiver_at(const Vertex<Float>& vertex) {
+  const Mask folds = vertex.folds != 0;
+  const Vec normal = any(folds) ? select(folds, true_normal(vertex), vertex.normal) : vertex.normal;
+  return {vertex.position, only(!is_lit_from_behind(vertex.bsdf), normal)};
+}
+
+// The frame in which a vertex's BSDF works, for light that leaves toward one direction.
+struct Shading {
+  DELRAY_INLINE Shading(const Vertex<Float>& vertex, const Vec& toward) {
+    Vec normal = vertex.normal;
+    fold.active = (vertex.folds != 0) & (abs(dot(normal, vertex.geometric_normal)) < 0.9999999f);
+    if (!any(fold.active)) {
+      basis = basis_around(normal);
+    } else {
+      // A shading normal that would put `toward` on the wrong side is mirrored to put it right.
+      const Vec up = true_normal(vertex);
+      const Float cosine = dot(toward, normal);
+      normal -= toward * only(fold.active & (cosine * dot(toward, up) < 0.0f), 2.0f * cosine);
+      basis = basis_around(normal);
+      fold.up = basis.to_local(up);
+    }
+    wo = basis.to_local(toward);
+  }
+
+  DELRAY_INLINE BsdfValue<Float> value(const World& world, const Bsdf<Float>& bsdf,
+                                       const Vec& direction) const {
+    return evaluate(world.materials, bsdf, wo, basis.to_local(direction), fold);
+  }
+
+  Basis basis;
+  Vec wo;
+  Fold fold;
+};
+
+// No light goes through an opaque surface, wherever its shading normal points. The scene may also
+// ask that the two normals agree on the side.
 DELRAY_INLINE Mask may_leave(const World& world, const Vertex<Float>& vertex,
                              const Vec& direction) {
-  if (!world.scene.paths.consistency_checks) return Mask::filled(true);
-  const Float agreement = dot(vertex.normal, vertex.geometric_normal);
-  return dot(direction, vertex.normal) * dot(direction, vertex.geometric_normal) * agreement > 0.0f;
+  const Float height = dot(direction, vertex.geometric_normal);
+  Mask allowed = height * dot(vertex.wo, vertex.geometric_normal) > 0.0f;
+  if (world.scene.paths.consistency_checks) {
+    allowed &= dot(direction, vertex.normal) * dot(direction, true_normal(vertex)) > 0.0f;
+  }
+  return allowed | (vertex.folds != 0);
 }
 
-// Modellers give blinds and leaves two faces, and mean one sheet. A ray that has passed through a
-// surface passes freely through it again within this gap, which is under a pixel at any resolution.
-DELRAY_INLINE Float sheet_thickness(const Vec& position) { return 1e-4f * length(position); }
-
-// The medium of a ray that leaves a surface, having arrived in `current`.
-DELRAY_INLINE Int medium_toward(const World& world, Int surface, const Vec& geometric_normal,
-                                const Vec& direction, Int current) {
-  if (world.scene.media.empty()) return current;
-  const Finish<Float> finish = load(world.finishes.data(), max(surface, 0));
-  const Int own = select(dot(direction, geometric_normal) < 0.0f, finish.interior, finish.exterior);
-  return select((finish.interior == kNone) & (finish.exterior == kNone), current, own);
+// The medium of a ray that leaves the vertex, having arrived in `current`.
+DELRAY_INLINE Int medium_toward(const Vertex<Float>& vertex, const Vec& direction, Int current) {
+  const Int own = select(dot(direction, vertex.geometric_normal) < 0.0f, vertex.back_medium,
+                         vertex.front_medium);
+  return select(own == kSameMedium, current, own);
 }
 
 DELRAY_INLINE Color transmittance(const World& world, Int medium, Float distance) {

@@ -11,6 +11,7 @@ void leave_scene(const World& world, Batch& batch, Int slot, int depth) {
   Vertex<Float> vertex = zeros<Vertex>();
   vertex.distance = kInfinity;
   vertex.surface = vertex.bsdf.coat = kNone;
+  vertex.front_medium = vertex.back_medium = kSameMedium;
   vertex.wo = vertex.normal = vertex.geometric_normal = -ray.direction;
   vertex.bsdf.kind = int(MaterialKind::null);
   store(vertex, batch.vertices.data(), slot);
@@ -32,6 +33,25 @@ Emission<Float> emission_at(const World& world, const Batch& batch, Int slot, Ma
           only(shines & is_finite(pdf), pdf), emitter};
 }
 
+void let_pass(Bsdf<Float>& bsdf, Mask which) {
+  bsdf.kind = select(which, Int(int(MaterialKind::forward)), bsdf.kind);
+  bsdf.coat = select(which, Int(kNone), bsdf.coat);
+  bsdf.tint = select(which, Color::all(1.0f), bsdf.tint);
+}
+
+void amend(Vertex<Float>& vertex, const Amendment<Float>& amendment, Mask which) {
+  vertex.error = select(which, amendment.error, vertex.error);
+  vertex.front_medium = select(which, amendment.front_medium, vertex.front_medium);
+  vertex.back_medium = select(which, amendment.back_medium, vertex.back_medium);
+  Bsdf<Float>& bsdf = vertex.bsdf;
+  const Mask glass = which & is_lit_from_behind(bsdf);
+  bsdf.ior_scale = select(glass, amendment.ior_scale, 1.0f);
+  bsdf.tint = select(glass, bsdf.tint * amendment.glass_tint, bsdf.tint);
+  bsdf.kind =
+      select(glass & (amendment.is_matched != 0), Int(int(MaterialKind::dielectric)), bsdf.kind);
+  let_pass(bsdf, which & (amendment.only_shines != 0));
+}
+
 void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
   const Ray<Float> ray = load(batch.rays.data(), slot);
   const Hit<Float> hit = load(batch.hits.data(), slot);
@@ -43,7 +63,12 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
   if (any(finish.is_mixture != 0)) {
     pick = draw_at(load(batch.paths.data(), slot), depth, kMixtureDraw).x;
   }
-  const Mask flip = (finish.two_sided != 0) & (dot(wo, point.shading_normal) < 0.0f);
+  const Bsdf<Float> bsdf = bsdf_at(world.materials, finish.material, point.uv, pick);
+  const Mask folds = is_clear(bsdf) | (finish.bump_axes >= int(BumpAxes::tangent));
+  const Float facing = select(
+      folds, dot(wo, point.geometric_normal) * dot(point.shading_normal, point.geometric_normal),
+      dot(wo, point.shading_normal));
+  const Mask flip = (finish.two_sided != 0) & (facing < 0.0f);
   Vertex<Float> vertex{point.position,
                        point.error,
                        point.geometric_normal,
@@ -51,17 +76,21 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
                        select(flip, -point.shading_normal, point.shading_normal),
                        point.surface,
                        wo,
-                       bsdf_at(world.materials, finish.material, point.uv, pick)};
+                       flag_if(folds, 1),
+                       finish.front_medium,
+                       finish.back_medium,
+                       bsdf};
   if (!world.scene.colors.empty()) {
     const Mask painted = load(world.materials.recipes.data(), vertex.bsdf.material).painted != 0;
     vertex.bsdf.albedo *= select(painted, vertex_color(world, hit), Color::all(1.0f));
   }
-  if (Mask again = hit.distance<sheet_thickness(point.position); depth> 0 && any(again)) {
-    again &= has(load(batch.steps.data(), slot).flags, kPassLobe) &
-             (load(batch.vertices.data(), slot).surface == point.surface);
-    vertex.bsdf.kind = select(again, Int(int(MaterialKind::forward)), vertex.bsdf.kind);
-    vertex.bsdf.coat = select(again, Int(kNone), vertex.bsdf.coat);
-    vertex.bsdf.tint = select(again, Color::all(1.0f), vertex.bsdf.tint);
+  if (!world.contacts.marks.empty()) {
+    const Mask amended = has(gather(batch.contact_flags.data(), slot), kAmended);
+    if (any(amended)) amend(vertex, load(batch.amendments.data(), slot), amended);
+  }
+  if (const Mask close = finish.sheet_thickness > hit.distance; any(close) && depth > 0) {
+    let_pass(vertex.bsdf, close & has(load(batch.steps.data(), slot).flags, kPassLobe) &
+                              (load(batch.vertices.data(), slot).surface == point.surface));
   }
   store(vertex, batch.vertices.data(), slot);
 
@@ -77,6 +106,7 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
 void intersect(const World& world, Batch& batch, const SlotList& slots, Coherence coherence) {
   world.accelerator.intersect(slots.span(), batch.rays.data(), coherence, batch.hits.data());
   batch.rays_traced += slots.size();
+  if (!world.contacts.marks.empty()) resolve_contacts(world, batch, slots);
 }
 
 void find_vertices(const World& world, Batch& batch, const SlotList& slots, int depth) {

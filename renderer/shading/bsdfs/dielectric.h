@@ -7,9 +7,9 @@ namespace delray::DELRAY_ISA {
 
 // A boundary as seen from wo's side, which `turn` brings to the top.
 struct Boundary {
-  DELRAY_INLINE Boundary(const Optics<Float>& optics, const Vec& wo)
+  DELRAY_INLINE Boundary(const Optics<Float>& optics, const Bsdf<Float>& bsdf, const Vec& wo)
       : side(copy_sign(1.0f, wo.z)),
-        eta(select(side < 0.0f, optics.ior, 1.0f / optics.ior)),
+        eta(select(side < 0.0f, optics.ior * bsdf.ior_scale, 1.0f / (optics.ior * bsdf.ior_scale))),
         refracts(optics.refracts != 0) {}
 
   DELRAY_INLINE Vec turn(const Vec& w) const { return {w.x, w.y, side * w.z}; }
@@ -26,7 +26,7 @@ struct Boundary {
 
 inline LobeSample<Float> sample_dielectric(const Optics<float>* table, const Bsdf<Float>& bsdf,
                                            const Vec& wo, Float pick, const Vec2<Float>&) {
-  const Boundary boundary(load(table, bsdf.material), wo);
+  const Boundary boundary(load(table, bsdf.material), bsdf, wo);
   const Fresnel fresnel = dielectric_fresnel(boundary.eta, abs(wo.z));
   const Mask reflects = pick < boundary.reflect_probability(fresnel);
   const Vec wi = boundary.scatter(reflects, wo, {0.0f, 0.0f, boundary.side}, fresnel.cos_t);
@@ -39,7 +39,7 @@ inline BsdfValue<Float> evaluate_rough_dielectric(const Optics<float>* table,
                                                   const Vec& given_wi) {
   const Optics<Float> optics = load(table, bsdf.material);
   const Microfacets facets(optics, bsdf);
-  const Boundary boundary(optics, given_wo);
+  const Boundary boundary(optics, bsdf, given_wo);
   const Vec wo = boundary.turn(given_wo), wi = boundary.turn(given_wi);
   const Mask reflects = wi.z > 0.0f;
   const Vec half = wo * select(reflects, 1.0f, boundary.eta) + wi;
@@ -62,7 +62,7 @@ inline LobeSample<Float> sample_rough_dielectric(const Optics<float>* table,
                                                  Float pick, const Vec2<Float>& u) {
   const Optics<Float> optics = load(table, bsdf.material);
   const Microfacets facets(optics, bsdf);
-  const Boundary boundary(optics, given_wo);
+  const Boundary boundary(optics, bsdf, given_wo);
   const Vec wo = boundary.turn(given_wo);
   const Vec m = facets.sample(wo, u);
   const Fresnel fresnel = dielectric_fresnel(boundary.eta, dot(wo, m));

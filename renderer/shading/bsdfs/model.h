@@ -20,6 +20,7 @@ struct Bsdf {
   IntOf<F> kind, material;
   IntOf<F> coat;  // a material, or none
   F roughness;    // a thinsheet's thickness
+  F ior_scale;    // what the glass round a glass makes of its index
   Vec3<F> albedo;
   Vec3<F> tint, coat_tint;  // the albedos of enclosing mixtures
 };

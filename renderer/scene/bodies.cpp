@@ -1,0 +1,167 @@
+#include "scene/bodies.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <numeric>
+#include <span>
+#include <tuple>
+#include <utility>
+
+namespace delray {
+namespace {
+
+// Integrals over a surface, with n its normal and p its points. On a closed one, n sums to zero and
+// n p^T to the volume times the identity.
+struct Measure {
+  double area = 0;
+  Vec3d point{}, normal{};
+  std::array<Vec3d, 3> moment{};
+  double volume_scale = 1;  // from the coordinates that it was measured in
+
+  void add(const Measure& other) {
+    area += other.area;
+    point += other.point;
+    normal += other.normal;
+    for (int i = 0; i < 3; ++i) moment[i] += other.moment[i];
+    volume_scale = other.volume_scale;
+  }
+
+  // Negative if it faces inward, and 0 if it is open. Cracks and pinholes are overlooked.
+  double volume() const {
+    std::array<Vec3d, 3> centred = moment;
+    for (int i = 0; i < 3; ++i) centred[i] -= point * (normal[i] / area);
+    const double volume = (centred[0].x + centred[1].y + centred[2].z) / 3;
+    double misfit = length(normal) * std::sqrt(area) / 10;
+    for (int i = 0; i < 3; ++i) {
+      centred[i][i] -= volume;
+      misfit += length(centred[i]);
+    }
+    return misfit < 0.02 * std::abs(volume) ? volume * volume_scale : 0;
+  }
+};
+
+// The shading normals say which side of glass is outside, where they disagree with the winding.
+void add_triangle(const Scene& scene, const Triangle& triangle, bool with_volume, Measure& sum) {
+  const auto& [a, b, c] = triangle.vertices;
+  const auto at = [&](int32_t vertex) { return Vec3d::from(scene.vertices[vertex].position); };
+  Vec3d normal = cross(at(b) - at(a), at(c) - at(a)) / 2.0;
+  const double area = length(normal);
+  sum.area += area;
+  if (!with_volume) return;
+  const Vec3f shading =
+      scene.vertices[a].normal + scene.vertices[b].normal + scene.vertices[c].normal;
+  if (dot(Vec3d::from(shading), normal) < 0) normal = -normal;
+  const Vec3d center = (at(a) + at(b) + at(c)) / 3.0;
+  sum.point += center * area;
+  sum.normal += normal;
+  for (int i = 0; i < 3; ++i) sum.moment[i] += center * normal[i];
+}
+
+Measure measure_round(const RoundShape& shape, bool is_sphere) {
+  const double radius = shape.radius, disk = std::numbers::pi * radius * radius;
+  if (!is_sphere) return {.area = disk, .normal = Vec3d::from(shape.z_axis) * disk};
+  const double volume = 4 * disk * radius / 3;
+  return {.area = 4 * disk, .moment = {{{volume, 0, 0}, {0, volume, 0}, {0, 0, volume}}}};
+}
+
+// By surface. An instance's area stays in its own coordinates.
+std::vector<Measure> measure_surfaces(const Scene& scene, const std::vector<Body>& bodies) {
+  std::vector<Measure> measures(bodies.size());
+  const std::span triangles(scene.triangles);
+  for (const Triangle& triangle : triangles.first(scene.unshared_triangles())) {
+    add_triangle(scene, triangle, bodies[triangle.surface].is_glass(), measures[triangle.surface]);
+  }
+  std::map<int, std::map<int, Measure>> meshes;  // by first triangle, then by surface
+  for (const Instance<float>& use : scene.instances) {
+    const auto [mesh, is_new] = meshes.try_emplace(use.first_triangle);
+    for (const Triangle& triangle :
+         triangles.subspan(use.first_triangle, is_new ? use.triangle_count : 0)) {
+      add_triangle(scene, triangle, true, mesh->second[triangle.surface]);
+    }
+    for (const auto& [surface, own] : mesh->second) {
+      Measure& measure = measures[surface + use.surface_shift] = own;
+      measure.volume_scale =
+          std::abs(dot(cross(Vec3d::from(use.x), Vec3d::from(use.y)), Vec3d::from(use.z)));
+    }
+  }
+  for (const RoundShape& shape : scene.spheres)
+    measures[shape.surface] = measure_round(shape, true);
+  for (const RoundShape& shape : scene.disks) measures[shape.surface] = measure_round(shape, false);
+  return measures;
+}
+
+// The positions in `sizes`, from the largest. Those that only rounding tells apart keep their
+// order.
+std::vector<int> largest_first(const std::vector<double>& sizes) {
+  std::vector<int> order(sizes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](int i) { return sizes[i]; });
+  for (auto begin = order.begin(); begin != order.end();) {
+    const auto end =
+        std::find_if(begin, order.end(), [&](int i) { return sizes[i] < 0.997 * sizes[*begin]; });
+    std::sort(std::exchange(begin, end), end);
+  }
+  return order;
+}
+
+// That of the first part that refracts.
+float ior_of(const Scene& scene, const MaterialTable& table, int index) {
+  const Material& material = scene.materials[index];
+  if (table.optics[index].transmits == 0) return 0;
+  if (material.kind != MaterialKind::mixed) return material.ior;
+  const float first = ior_of(scene, table, material.first);
+  return first > 0 ? first : ior_of(scene, table, material.second);
+}
+
+std::vector<Solid> find_solids(const Scene& scene, const std::vector<Measure>& measures,
+                               std::vector<Body>& bodies) {
+  std::map<std::tuple<int, float, int>, std::vector<int>> groups;
+  for (int i = 0; i < std::ssize(bodies); ++i) {
+    if (!bodies[i].is_glass() || measures[i].area == 0) continue;
+    groups[{scene.surfaces[i].object, bodies[i].ior, scene.surfaces[i].interior}].push_back(i);
+  }
+  std::vector<const std::vector<int>*> closed;
+  std::vector<double> volumes, sizes;
+  for (const auto& [key, surfaces] : groups) {
+    Measure whole;
+    for (const int surface : surfaces) whole.add(measures[surface]);
+    if (whole.volume() == 0) continue;
+    closed.push_back(&surfaces);
+    volumes.push_back(whole.volume());
+    sizes.push_back(std::abs(whole.volume()));
+  }
+  std::vector<Solid> solids;
+  for (const int i : largest_first(sizes)) {
+    for (const int surface : *closed[i]) bodies[surface].solid = int(solids.size());
+    const int surface = closed[i]->front();
+    const Surface& sides = scene.surfaces[surface];
+    solids.push_back(
+        {bodies[surface].ior, volumes[i] < 0, volumes[i] < 0 ? sides.exterior : sides.interior});
+  }
+  return solids;
+}
+
+}  // namespace
+
+Bodies::Bodies(const Scene& scene, const MaterialTable& materials) {
+  for (const Surface& surface : scene.surfaces) {
+    of_surface.push_back({.ior = ior_of(scene, materials, surface.material),
+                          .see_through = materials.recipes[surface.material].see_through != 0,
+                          .emits = surface.emission != kNone});
+  }
+  const std::vector<Measure> measures = measure_surfaces(scene, of_surface);
+  std::vector<double> sizes;
+  sizes.reserve(measures.size());
+  for (const Measure& measure : measures) {
+    sizes.push_back(std::sqrt(measure.area) * std::cbrt(measure.volume_scale));
+  }
+  for (int rank = 0; const int surface : largest_first(sizes)) {
+    of_surface[surface].size = float(sizes[surface]);
+    of_surface[surface].rank = rank++;
+  }
+  solids = find_solids(scene, measures, of_surface);
+}
+
+}  // namespace delray
