@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/text.h"
 #include "scene/paths.h"
 
 namespace delray {
@@ -148,15 +149,25 @@ Vec3f Value::color(float fallback, Range range) const {
   return Vec3f::from(vector(Vec3d::all(fallback), range));
 }
 
+bool Value::spells(std::string_view name) const {
+  if (!is(Kind::string) || json_->text.size() != name.size() ||
+      lower_case(json_->text) != lower_case(std::string(name))) {
+    return false;
+  }
+  json_->fixed_name = name;
+  return true;
+}
+
 std::optional<size_t> Value::choice(std::span<const std::string_view> names,
                                     std::initializer_list<std::string_view> lacking) const {
   if (!is(Kind::string)) {
     expected("a name in quotes");
     return {};
   }
-  const auto found = std::ranges::find(names, json_->text);
+  const auto is_spelt = [&](std::string_view name) { return spells(name); };
+  const auto found = std::ranges::find_if(names, is_spelt);
   if (found != names.end()) return found - names.begin();
-  if (std::ranges::count(lacking, json_->text) != 0) {
+  if (std::ranges::any_of(lacking, is_spelt)) {
     refuse(describe(*json_));
   } else {
     fail_with_suggestion("unknown name " + describe(*json_), json_->text, names);
@@ -203,8 +214,8 @@ std::vector<Value> Value::members() const {
       values.push_back(value);
     } else if (!is_comment(item.key)) {
       const std::string start = fmt::format("duplicate key; line {} gives it", first->second->line);
-      canonical_json(item) == canonical_json(*first->second) ? value.note(start + " the same value")
-                                                             : value.fail(start + " another value");
+      typed_alike(item, *first->second) ? value.note(start + " the same value")
+                                        : value.fail(start + " another value");
     }
   }
   return values;

@@ -80,7 +80,10 @@ class Value {
   // Three numbers, or one for all three.
   Vec3d vector(Vec3d fallback, Range range = {}) const;
   Vec3f color(float fallback, Range range = kNonNegative) const;
-  // The position of its text in `names`. Names in `lacking` are features that delray refuses.
+  // Whether its text is this fixed name, in any case. If so, a scene's hash counts it as `name`.
+  bool spells(std::string_view name) const;
+  // The position in `names` of the one that it spells. Names in `lacking` are features that delray
+  // refuses.
   std::optional<size_t> choice(std::span<const std::string_view> names,
                                std::initializer_list<std::string_view> lacking = {}) const;
   // An existing file.

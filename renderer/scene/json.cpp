@@ -16,8 +16,7 @@ using Kind = Json::Kind;
 
 struct Lines {
   int current = 1;
-  int of_last_token = 1;           // the parser reads one character past a number
-  char last = 0, before_last = 0;  // spaces apart
+  int of_last_token = 1;  // the parser reads one character past a number
 };
 
 // The parser's events carry no position, so the iterator that feeds it counts lines.
@@ -34,10 +33,7 @@ struct CountingIterator {
   reference operator*() const { return *at; }
   CountingIterator& operator++() {
     if (*at == '\n') ++lines->current;
-    if (static_cast<unsigned char>(*at) > ' ') {
-      lines->of_last_token = lines->current;
-      lines->before_last = std::exchange(lines->last, *at);
-    }
+    if (static_cast<unsigned char>(*at) > ' ') lines->of_last_token = lines->current;
     ++at;
     return *this;
   }
@@ -71,10 +67,7 @@ class Builder {
   }
   bool parse_error(size_t, const std::string&, const std::exception& error) {
     const std::string_view what = error.what();  // "[json.exception.ID] message"
-    const bool stray_comma =
-        lines_.before_last == ',' && (lines_.last == '}' || lines_.last == ']');
-    throw Error("{}:{}: {}{}", source_, lines_.of_last_token, what.substr(what.find(' ') + 1, 300),
-                stray_comma ? "; remove the comma before it" : "");
+    throw Error("{}:{}: {}", source_, lines_.of_last_token, what.substr(what.find(' ') + 1, 300));
   }
 
  private:
@@ -104,18 +97,50 @@ class Builder {
   std::string key_;
 };
 
+// The place of the last character of the string or comment that starts at `at`.
+size_t end_of_string(std::string_view text, size_t at) {
+  for (++at; at < text.size() && text[at] != '"'; ++at) at += size_t(text[at] == '\\');
+  return at;
+}
+
+size_t end_of_comment(std::string_view text, size_t at) {
+  if (text.substr(at).starts_with("/*")) return std::min(text.find("*/", at + 2), text.size()) + 1;
+  return std::min(text.find_first_of("\r\n", at), text.size());
+}
+
+// The parser refuses a comma after the last item. A space in its place keeps lines and columns.
+std::string without_trailing_commas(std::string_view text) {
+  std::string result(text);
+  char last = ',';        // spaces and comments apart
+  char* comma = nullptr;  // if that is a comma, and follows an item
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '/') at = end_of_comment(text, at);
+    if (c == '/' || static_cast<unsigned char>(c) <= ' ') continue;
+    if (comma != nullptr && (c == ']' || c == '}')) *comma = ' ';
+    comma = c == ',' && last != ',' && last != '[' && last != '{' ? &result[at] : nullptr;
+    if (c == '"') at = end_of_string(text, at);
+    last = c;
+  }
+  return result;
+}
+
 using OnInvalid = nlohmann::json::error_handler_t;
 
 std::string quote(std::string_view text, OnInvalid on_invalid = OnInvalid::replace) {
   return nlohmann::json(text).dump(-1, ' ', false, on_invalid);
 }
 
+enum class Names { as_typed, as_fixed };
+
 // A negative depth asks for the canonical form.
-void write(const Json& json, int depth, std::string& out) {
+void write(const Json& json, int depth, Names names, std::string& out) {
   if (json.kind == Kind::null) out += "null";
   if (json.kind == Kind::boolean) out += json.flag ? "true" : "false";
   if (json.kind == Kind::number) fmt::format_to(std::back_inserter(out), "{}", json.number);
-  if (json.kind == Kind::string) out += quote(json.text);
+  if (json.kind == Kind::string) {
+    out += quote(names == Names::as_typed || json.fixed_name.empty() ? json.text : json.fixed_name);
+  }
   if (json.kind != Kind::array && json.kind != Kind::object) return;
 
   const bool object = json.kind == Kind::object, canonical = depth < 0;
@@ -134,7 +159,7 @@ void write(const Json& json, int depth, std::string& out) {
     if (item != items.front()) out += one_line ? ", " : ",";
     if (!one_line) out += '\n' + std::string(2 * depth + 2, ' ');
     if (object) out += quote(item->key) + ": ";
-    write(*item, canonical ? depth : depth + 1, out);
+    write(*item, canonical ? depth : depth + 1, names, out);
   }
   if (!one_line) out += '\n' + std::string(2 * depth, ' ');
   out += object ? '}' : ']';
@@ -172,10 +197,11 @@ Json parse_json(std::string_view text, const std::string& source) {
   if (text.substr(0, 4).find('\0') != std::string_view::npos) {
     throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source);
   }
+  const std::string strict = without_trailing_commas(text);
   Lines lines;
   Builder builder(lines, source);
-  nlohmann::json::sax_parse(CountingIterator{text.data(), &lines},
-                            CountingIterator{text.data() + text.size(), &lines}, &builder,
+  nlohmann::json::sax_parse(CountingIterator{strict.data(), &lines},
+                            CountingIterator{strict.data() + strict.size(), &lines}, &builder,
                             nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);
   return builder.take();
@@ -193,14 +219,21 @@ std::string as_utf8(std::string_view text) {
 
 std::string format_json(const Json& json) {
   std::string out;
-  write(json, 0, out);
+  write(json, 0, Names::as_typed, out);
   return out + '\n';
 }
 
 std::string canonical_json(const Json& json) {
   std::string out;
-  write(json, -1, out);
+  write(json, -1, Names::as_fixed, out);
   return out;
+}
+
+bool typed_alike(const Json& a, const Json& b) {
+  std::string first, second;
+  write(a, -1, Names::as_typed, first);
+  write(b, -1, Names::as_typed, second);
+  return first == second;
 }
 
 }  // namespace delray

@@ -21,6 +21,8 @@ struct Json {
   int line = kGenerated;
   double number = 0;
   std::string text;
+  // The format's own spelling of `text`, set by the reader that finds it to be a fixed name.
+  mutable std::string fixed_name;
   std::string key;  // its name in the object that holds it
   std::vector<Json> items;
 
@@ -40,7 +42,7 @@ struct Json {
   Json& set(std::string_view name, Json value);
 };
 
-// Takes comments and a byte-order mark. `source` names the text in errors.
+// Takes comments, trailing commas and a byte-order mark. `source` names the text in errors.
 Json parse_json(std::string_view text, const std::string& source);
 
 // JSON holds only UTF-8. Any other text is read as Latin-1, so that different names stay different.
@@ -49,7 +51,11 @@ std::string as_utf8(std::string_view text);
 // Indented, for people to edit.
 std::string format_json(const Json& json);
 
-// Equal for equal values, whatever their layout and the order of their keys.
+// Equal for equal values, whatever their layout, the order of their keys, and the case of the fixed
+// names that have been read.
 std::string canonical_json(const Json& json);
+
+// Whether they are equal but for layout and the order of their keys.
+bool typed_alike(const Json& a, const Json& b);
 
 }  // namespace delray

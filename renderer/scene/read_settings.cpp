@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/text.h"
+
 namespace delray {
 namespace {
 
@@ -162,8 +164,9 @@ PathSettings read_integrator(const Value& value) {
   constexpr Range kBounces{0, limits::kBounces};
 
   Fields fields(value);
+  // Any name loads, so stored frames have hashes that count it as it is typed.
   if (const std::string type = fields["type"].text("path_tracer");
-      std::ranges::count(kTypes, type) == 0) {
+      std::ranges::count(kTypes, lower_case(type)) == 0) {
     fields["type"].note(
         fmt::format("unknown name \"{}\", which delray's own stands in for as for any other{}",
                     type, suggestion(type, kTypes)));

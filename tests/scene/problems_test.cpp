@@ -35,8 +35,8 @@ TEST_CASE("Comments and a byte-order mark and CRLF change nothing", "[scene]") {
 TEST_CASE("Each mistake is reported with its place", "[scene]") {
   const std::pair<std::string, const char*> cases[] = {
       {"", "scene.json:1: parse error"},
-      {"{\n\"camera\": {},\n}", "scene.json:3: parse error at line 3, column 1"},
-      {"{\"primitives\": [1,\n]}", "remove the comma before it"},
+      {"{\n\"camera\": {},\n,}", "scene.json:3: parse error at line 3, column 1"},
+      {"{\"bsdfs\": [\n],\"camera\": {\"fov\": 1,\n},\n\"media\": 1}", "scene.json:4: media"},
       {std::string("\xFF\xFE{\0}\0", 6), "UTF-16"},
       {"[]", "expected a scene"},
       {R"({"camera": {"fov": 1e999}})", "overflow"},
@@ -47,7 +47,7 @@ TEST_CASE("Each mistake is reported with its place", "[scene]") {
       {"{\"camera\": {\"fov\": 1,\n\"fov\": 2}}", ":2: camera.fov: duplicate key; line 1"},
       {R"({"camera": {"resoluton": 8}})",
        R"(camera.resoluton: unknown key; did you mean "resolution"?)"},
-      {R"({"camera": {"tonemap": "Filmic"}})", R"(did you mean "filmic"?)"},
+      {R"({"camera": {"tonemap": "Filmik"}})", R"(did you mean "filmic"?)"},
       {R"({"camera": {"resolution": [8, 2.5]}})", "camera.resolution[1]: expected a whole number"},
       {R"({"camera": {"transform": {"look_at": 0}}})",
        "look_at: is the same point as the position"},
