@@ -164,7 +164,7 @@ const std::vector<Method>& methods() {
 const Method& find_method(std::string_view name) {
   std::vector<std::string_view> names;
   for (const Method& method : methods()) {
-    if (method.name == name) return method;
+    if (method.name == lower_case(std::string(name))) return method;
     names.emplace_back(method.name);
   }
   throw UsageError("unknown reconstruction method '{}'; the methods are {}", name,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "reconstruct/methods.h"
 
 namespace delray {
@@ -37,14 +38,15 @@ void change_setting(Reconstruction& reconstruction, std::string_view key, std::s
   std::vector<std::string_view> keys;
   for (const Setting& setting : method.settings) {
     keys.emplace_back(setting.key);
-    if (setting.key != key) continue;
+    if (setting.key != lower_case(std::string(key))) continue;
+    const std::string lower = lower_case(std::string(value));
     try {
-      setting.apply(reconstruction, value);
+      setting.apply(reconstruction, lower);
     } catch (const UsageError& wanted) {
       throw UsageError("{}: {} must be {}, not '{}'", method.name, key, wanted.what(), value);
     }
     const char separator = reconstruction.spec == method.name ? ':' : ',';
-    reconstruction.spec += fmt::format("{}{}={}", separator, key, value);
+    reconstruction.spec += fmt::format("{}{}={}", separator, setting.key, lower);
     return;
   }
   if (keys.empty()) throw UsageError("{} has no setting '{}', nor any other", method.name, key);

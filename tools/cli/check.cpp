@@ -5,6 +5,7 @@
 
 #include "blur/blur.h"
 #include "commands.h"
+#include "core/text.h"
 #include "reconstruct/reconstruct.h"
 #include "scene/load.h"
 
@@ -65,7 +66,7 @@ Work declare_check(CLI::App& app) {
     const auto folder = std::filesystem::path(options->scene).parent_path();
     const SettingChecks checks{.reconstruct = parse_reconstruction,
                                .blur = [&](const std::string& spec) {
-                                 if (spec != "none") parse_blur(spec, folder);
+                                 if (lower_case(spec) != "none") parse_blur(spec, folder);
                                }};
     const Scene scene = load_scene(options->scene, options->overrides, print_message, checks);
     fmt::print("{}: no problems\n", options->scene);

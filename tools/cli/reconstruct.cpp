@@ -26,7 +26,7 @@ Work declare_reconstruct(CLI::App& app) {
            request->layers = name == "all" ? Layers::all : Layers::color;
          },
          "What an EXR holds (default: all)")
-      ->check(CLI::IsMember({"all", "color"}));
+      ->transform(CLI::IsMember({"all", "color"}, CLI::ignore_case));
   app.add_flag("--restart", request->restart, kRestartHelp);
   const CLI::Option* quiet = app.add_flag("--quiet")->description("Print only warnings and errors");
 

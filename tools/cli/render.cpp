@@ -33,7 +33,7 @@ void declare_instruction_set(CLI::App& app) {
          "--instruction-set",
          [sets](const std::string& name) { use_instruction_set(sets.at(name)); },
          "Default: the widest that this processor has")
-      ->check(CLI::IsMember(names));
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
 }
 
 void print_result(const RenderResult& result, Task task, const Arguments& arguments) {

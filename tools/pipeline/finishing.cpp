@@ -76,7 +76,7 @@ Finishing plan_finishing(const RenderOptions& options, const FinishingDefaults& 
   const bool inherited = options.blurs.empty() && !reference;
   if (inherited) finishing.folder = defaults.folder;
   for (const std::string& spec : inherited ? defaults.blurs : options.blurs) {
-    if (spec == "none") continue;
+    if (lower_case(spec) == "none") continue;
     const auto read = [&] { return parse_blur(spec, finishing.folder); };
     finishing.blurs.push_back(inherited ? naming(defaults.source, read) : read());
     finishing.blur_specs.push_back(spec);

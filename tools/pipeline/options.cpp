@@ -58,10 +58,11 @@ Option flag(Text name, Text help, bool RenderOptions::*field) {
 
 // Whether `text` is the first of the two values that the option takes.
 bool is_first(Text text, Text name, Text first, Text second) {
-  if (text != first && text != second) {
+  const std::string lower = lower_case(text);
+  if (lower != first && lower != second) {
     throw UsageError("--{} is {} or {}, not \"{}\"", name, first, second, text);
   }
-  return text == first;
+  return lower == first;
 }
 
 SampleRange checked_range(int64_t begin, int64_t end) {

@@ -36,8 +36,9 @@ StudyMethod parse_study_method(const std::string& name) {
   const std::vector<std::string> steps = split_before_names(name, '+');
   if (steps.empty()) throw UsageError("it names no method");
   RenderOptions options;
-  options.gradients = steps[0] != "path" && !is_blur(steps[0]);
-  auto step = steps.begin() + int(steps[0] == "path");
+  const bool is_path = lower_case(steps[0]) == "path";
+  options.gradients = !is_path && !is_blur(steps[0]);
+  auto step = steps.begin() + int(is_path);
   options.reconstruct = step == steps.end() || is_blur(*step) ? "none" : *step++;
   options.blurs.assign(step, steps.end());
   return {name, options.gradients, plan_finishing(options, {}, false, {})};
@@ -67,7 +68,7 @@ std::vector<StudyMethod> parse_study_methods(const std::vector<std::string>& lis
   };
   for (const std::string& list : lists) {
     for (const std::string& name : split_before_names(list, ',')) {
-      std::ranges::for_each(name == "all" ? every_method() : std::vector{name}, add);
+      std::ranges::for_each(lower_case(name) == "all" ? every_method() : std::vector{name}, add);
     }
   }
   if (methods.empty()) throw UsageError("--methods names no method");
