@@ -40,7 +40,7 @@ float mask_value(const ImageFile& mask, int x, int y) {
 // The mask covers either the image or the whole picture that it is cut from.
 Image read_mask(const std::filesystem::path& path, const Window& area, const Window& window,
                 const Window& display) {
-  const ImageFile mask = read_image_file(path, Orientation::as_shown);
+  const ImageFile mask = read_image_file(path, Orientation::as_shown, Content::data);
   const auto fits = [&](const Window& size) {
     return mask.display.width == size.width && mask.display.height == size.height;
   };

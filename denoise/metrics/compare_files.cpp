@@ -114,7 +114,7 @@ Comparison compare_pictures(Picture test, Picture reference, CompareOptions opti
   match_windows(x, r);
   options.low_dynamic_range = x.low_dynamic_range && r.low_dynamic_range;
   if (x.low_dynamic_range != r.low_dynamic_range) {
-    notify(fmt::format("{} is clipped and taken as sRGB; any other tone curve counts as error",
+    notify(fmt::format("{} is clipped; that, and a tone curve such as filmic, count as error",
                        x.low_dynamic_range ? x.name : r.name));
   }
   voice_doubts(x, r, notify);

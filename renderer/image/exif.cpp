@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/allowance.h"
 #include "core/threads.h"
 #include "image/formats.h"
 
@@ -28,6 +29,7 @@ void turn_upright(ImageFile& file, std::string_view jpeg) {
   const bool exchange = orientation >= 5;
   const bool flip_x = orientation == 2 || orientation == 3 || orientation >= 7;
   const bool flip_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+  require_memory(double(file.bytes.size()), "turning a JPEG upright");
   const ImageFile stored = file;
   if (exchange) std::swap(file.width, file.height);
   file.window = file.display = {0, 0, file.width, file.height};

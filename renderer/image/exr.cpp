@@ -2,10 +2,10 @@
 
 #include <Iex.h>
 #include <ImfChannelList.h>
-#include <ImfChromaticities.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputPart.h>
+#include <ImfIntAttribute.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfPartType.h>
@@ -14,6 +14,8 @@
 #include <ImfStdIO.h>
 #include <ImfTestFile.h>
 #include <openexr.h>
+
+#include <fstream>
 
 #include "core/error.h"
 #include "core/threads.h"
@@ -49,29 +51,9 @@ Window to_window(const fs::path& path, const Imath::Box2i& box) {
   return {box.min.x, box.min.y, int(width), int(height)};
 }
 
-// Imath multiplies row vectors from the left.
-Imath::M44f white_adaptation(const Imath::V2f& from, const Imath::V2f& to) {
-  const Imath::M44f bradford(0.8951f, -0.7502f, 0.0389f, 0, 0.2664f, 1.7135f, -0.0685f, 0, -0.1614f,
-                             0.0367f, 1.0296f, 0, 0, 0, 0, 1);
-  const auto cones = [&](const Imath::V2f& white) {
-    return Imath::V3f(white.x / white.y, 1, (1 - white.x - white.y) / white.y) * bradford;
-  };
-  return bradford * Imath::M44f().setScale(cones(to) / cones(from)) * bradford.inverse();
-}
-
-std::optional<std::array<float, 9>> conversion_to_rec709(const Imf::Header& header) {
-  if (!Imf::hasChromaticities(header)) return {};
-  const Imf::Chromaticities& own = Imf::chromaticities(header);
-  const Imf::Chromaticities rec709;
-  // A file of CIE XYZ values has no white of its own to adapt from.
-  const bool is_xyz = own.red == Imath::V2f(1, 0) && own.blue == Imath::V2f(0, 0);
-  const Imath::M44f matrix = Imf::RGBtoXYZ(own, 1) *
-                             (is_xyz ? Imath::M44f() : white_adaptation(own.white, rec709.white)) *
-                             Imf::XYZtoRGB(rec709, 1);
-  if (matrix.equalWithAbsError(Imath::M44f(), 1e-3f)) return {};
-  std::array<float, 9> result{};
-  for (int i = 0; i < 9; ++i) result[i] = matrix[i % 3][i / 3];
-  return result;
+float largest_value(Imf::PixelType type) {
+  if (type == Imf::HALF) return HALF_MAX;
+  return type == Imf::UINT ? float(UINT32_MAX) : std::numeric_limits<float>::max();
 }
 
 ExrPart describe(const fs::path& path, const Imf::Header& header, int index) {
@@ -81,9 +63,15 @@ ExrPart describe(const fs::path& path, const Imf::Header& header, int index) {
   part.display = to_window(path, header.displayWindow());
   if (header.hasName()) part.name = header.name();
   part.deep = header.hasType() && Imf::isDeepData(header.type());
-  part.to_rec709 = conversion_to_rec709(header);
+  if (Imf::hasChromaticities(header)) {
+    const auto& [red, green, blue, white] = Imf::chromaticities(header);
+    part.chromaticities = {red.x, red.y, green.x, green.y, blue.x, blue.y, white.x, white.y};
+  }
+  const auto* aces = header.findTypedAttribute<Imf::IntAttribute>("acesImageContainerFlag");
+  part.is_aces_container = aces != nullptr && aces->value() == 1;
   for (auto it = header.channels().begin(); it != header.channels().end(); ++it) {
     part.channels.emplace_back(it.name());
+    part.largest[it.name()] = largest_value(it.channel().type);
   }
   for (auto it = header.begin(); it != header.end(); ++it) {
     if (const auto* text = dynamic_cast<const Imf::StringAttribute*>(&it.attribute())) {
@@ -105,6 +93,27 @@ Imf::FrameBuffer frame_buffer(const Window& window,
   return buffer;
 }
 
+// The library refuses such a header whole, so the attribute is looked for in the file's first
+// bytes.
+void refuse_newer_compression(const fs::path& path) {
+  using namespace std::string_view_literals;
+  constexpr std::string_view kAttribute = "compression\0compression\0\1\0\0\0"sv;
+  const std::map<int, std::string> names = {
+      {10, "HTJ2K256"}, {11, "HTJ2K32"}, {12, "LJ2K"}, {13, "ZSTD"}};
+  std::string start(size_t(1) << 20U, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::streamsize(start.size()));
+  for (size_t at = 0; (at = start.find(kAttribute, at)) != std::string::npos;) {
+    at += kAttribute.size();
+    const int method = uint8_t(start[at]);
+    if (method < Imf::NUM_COMPRESSION_METHODS) continue;
+    throw Error(
+        "cannot read {}: its compression, {}, is newer than this build's OpenEXR {}; save it with "
+        "ZIP or PIZ",
+        path.string(), names.contains(method) ? names.at(method) : fmt::format("number {}", method),
+        OPENEXR_VERSION_STRING);
+  }
+}
+
 // OpenEXR's C++ reader allocates whatever an attribute claims. Its C reader checks that first.
 void check_header(const fs::path& path) {
   static thread_local std::string cause;
@@ -117,7 +126,9 @@ void check_header(const fs::path& path) {
   exr_context_t context = nullptr;
   const exr_result_t result = exr_start_read(&context, path.c_str(), &settings);
   exr_finish(&context);
-  if (result != EXR_ERR_SUCCESS) throw Error("cannot read {}: {}", path.string(), cause);
+  if (result == EXR_ERR_SUCCESS) return;
+  refuse_newer_compression(path);
+  throw Error("cannot read {}: {}", path.string(), cause);
 }
 
 // OpenEXR would cut a long name short without a word.
@@ -146,7 +157,7 @@ std::vector<ExrPart> read_exr_parts(const fs::path& path) {
     const Imf::MultiPartInputFile file(path.c_str(), kNoLibraryThreads);
     for (int i = 0; i < file.parts(); ++i) {
       parts.push_back(describe(path, file.header(i), i));
-      if (!file.partComplete(i)) throw Error("{} is cut short: pixels are missing", path.string());
+      if (!file.partComplete(i)) refuse_as_cut_short(path);
     }
   });
   return parts;

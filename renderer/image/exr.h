@@ -1,6 +1,6 @@
 #pragma once
 
-// EXR files as named planes and text attributes. Only exr.cpp knows OpenEXR.
+// EXR files as named planes and text attributes. Only exr.cpp calls OpenEXR's readers and writer.
 
 #include <algorithm>
 #include <array>
@@ -15,6 +15,9 @@
 
 namespace delray {
 
+// The CIE x and y of red, green, blue and white.
+using Chromaticities = std::array<float, 8>;
+
 struct ExrPart {
   int index = 0;
   Window window, display;
@@ -24,8 +27,9 @@ struct ExrPart {
   std::string name;
   std::vector<std::string> channels;
   bool deep = false;
-  // Row-major; absent when the colours are Rec. 709 already.
-  std::optional<std::array<float, 9>> to_rec709;
+  std::map<std::string, float> largest;  // finite value of each channel's type
+  std::optional<Chromaticities> chromaticities;
+  bool is_aces_container = false;
 
   bool has(const std::string& channel) const {
     return std::ranges::binary_search(channels, channel);

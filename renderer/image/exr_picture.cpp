@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
 #include "core/text.h"
-#include "core/threads.h"
 #include "image/exr.h"
+#include "image/exr_colors.h"
 #include "image/formats.h"
 
 namespace delray {
@@ -99,32 +100,55 @@ std::vector<std::string> suffixes_of(const Layer& layer) {
   return suffixes;
 }
 
-void transform_colors(Image& image, const std::array<float, 9>& matrix) {
-  parallel_for(image.height(), [&](int y) {
+// The library's green is a difference, and so NaN where the luminance is infinite or red or blue
+// overflows. Such a channel takes the luminance. Returns whether there was one.
+bool mend_overflow(const fs::path& path, const Layer& layer, Image& image) {
+  Image luminance;
+  bool mended = false;
+  for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) {
-      const float r = image.at(0, x, y), g = image.at(1, x, y), b = image.at(2, x, y);
       for (int c = 0; c < 3; ++c) {
-        image.at(c, x, y) = matrix[3 * c] * r + matrix[3 * c + 1] * g + matrix[3 * c + 2] * b;
+        float& value = image.at(c, x, y);
+        if (std::isfinite(value) || value > 0) continue;
+        if (luminance.empty()) {
+          luminance = image_to_read_into(path, image.width(), image.height(), 1);
+          read_exr_planes(path, *layer.part, {{"Y", &luminance, 0}});
+        }
+        value = luminance.at(0, x, y);
+        mended |= !std::isnan(value);
       }
     }
-  });
+  }
+  return mended;
+}
+
+float largest_color_value(const Layer& layer, const std::vector<std::string>& suffixes) {
+  float largest = 65504;  // of halves, the narrowest type, in which luminance-chroma is decoded
+  for (const auto& [suffix, channel] : layer.channels) {
+    if (suffix != "a" && std::ranges::count(suffixes, suffix) != 0) {
+      largest = std::max(largest, layer.part->largest.at(channel));
+    }
+  }
+  return largest;
 }
 
 }  // namespace
 
-ImageFile read_exr_picture(const fs::path& path) {
+ImageFile read_exr_picture(const fs::path& path, Content content) {
   const std::vector<ExrPart> parts = read_exr_parts(path);
   const Layer layer = choose_layer(path, parts);
   const ExrPart& part = *layer.part;
   const std::vector<std::string> suffixes = suffixes_of(layer);
   Image image =
       image_to_read_into(path, part.window.width, part.window.height, int(suffixes.size()));
+  bool revised = false;
   if (!layer.is_rgb() && layer.has("ry")) {
     if (part.index != 0 || !layer.prefix.empty()) {
       throw Error("{}: luminance-chroma channels are read only as the main image of the first part",
                   path.string());
     }
     read_exr_luminance_chroma(path, image);
+    revised = mend_overflow(path, layer, image);
   } else {
     std::vector<ExrPlane<Image>> planes;
     for (int c = 0; c < image.channels(); ++c) {
@@ -133,10 +157,14 @@ ImageFile read_exr_picture(const fs::path& path) {
     }
     read_exr_planes(path, part, planes);
   }
-  if (part.to_rec709 && image.channels() >= 3) transform_colors(image, *part.to_rec709);
+  // A lone channel such as Z has no colour space.
+  if (image.channels() < 3 && !layer.has("y")) content = Content::data;
+  revised |= convert_exr_colors(path, part, parts.front(), content, image);
   ImageFile file = float_image_file(std::move(image));
   file.window = part.window;
   file.display = part.display;
+  file.largest = largest_color_value(layer, suffixes);
+  file.revision = int(revised);
   return file;
 }
 

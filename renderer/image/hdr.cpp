@@ -25,7 +25,7 @@ class Reader {
   }
 
   void require(size_t count) const {
-    if (rest_.size() < count) refuse("is cut short: pixels are missing");
+    if (rest_.size() < count) refuse_as_cut_short(path_);
   }
 
   std::string_view line() {
@@ -119,7 +119,9 @@ ImageFile decode_hdr(const fs::path& path, std::string_view bytes) {
       for (int c = 0; c < 3; ++c) image.at(c, x, y) = pixels[i][c] * scales[pixels[i][3]];
     }
   }
-  return float_image_file(std::move(image));
+  ImageFile file = float_image_file(std::move(image));
+  file.largest = 255 * scales.back();
+  return file;
 }
 
 }  // namespace delray

@@ -1,6 +1,7 @@
 #include "image/image_file.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/allowance.h"
@@ -18,10 +19,14 @@ namespace {
 namespace fs = std::filesystem;
 
 template <class Sample>
-Image decode_srgb(const ImageFile& file, const std::vector<Sample>& samples) {
+Image decode_levels(const ImageFile& file, const std::vector<Sample>& samples) {
   constexpr int kLargest = std::numeric_limits<Sample>::max();
   std::vector<float> linear(kLargest + 1);
-  for (int i = 0; i <= kLargest; ++i) linear[i] = srgb_to_linear(float(i) / kLargest);
+  for (int i = 0; i <= kLargest; ++i) {
+    const float level = float(i) / kLargest;
+    linear[i] = file.png_gamma == kSrgbGamma ? srgb_to_linear(level)
+                                             : std::pow(level, float(kPngUnit) / file.png_gamma);
+  }
 
   const int channels = file.channels;
   const int colors = channels - int(has_alpha(channels));
@@ -67,9 +72,37 @@ void check_image_size(const fs::path& path, int64_t width, int64_t height) {
   }
 }
 
+void check_packed_size(const fs::path& path, int64_t width, int64_t height, double most_pixels) {
+  check_image_size(path, width, height);
+  if (double(width * height) > most_pixels) {
+    throw Error("{} is cut short: it holds less than its {}x{} pixels", path.string(), width,
+                height);
+  }
+}
+
+void refuse_as_cut_short(const fs::path& path) {
+  throw Error("{} is cut short: pixels are missing", path.string());
+}
+
 Image image_to_read_into(const fs::path& path, int width, int height, int channels) {
   require_memory(Image::bytes({0, 0, width, height}, channels), "reading " + path.string());
   return {width, height, channels};
+}
+
+ImageFile file_to_read_into(const fs::path& path, int width, int height, int channels,
+                            Storage storage) {
+  const bool wide = storage == Storage::encoded_16_bit;
+  const size_t samples = size_t(width) * height * channels;
+  require_memory(double(samples) * (wide ? 2 : 1), "reading " + path.string());
+  ImageFile file;
+  file.width = width;
+  file.height = height;
+  file.channels = channels;
+  file.window = file.display = {0, 0, width, height};
+  file.storage = storage;
+  file.largest = wide ? 65535 : 255;
+  wide ? file.words.resize(samples) : file.bytes.resize(samples);
+  return file;
 }
 
 ImageFile float_image_file(Image image) {
@@ -82,20 +115,25 @@ ImageFile float_image_file(Image image) {
   return file;
 }
 
-ImageFile read_image_file(const fs::path& path, Orientation orientation) {
-  if (is_exr(path)) return read_exr_picture(path);
+ImageFile read_image_file(const fs::path& path, Orientation orientation, Content content) {
+  if (is_exr(path)) return read_exr_picture(path, content);
   const std::string bytes = read_file(path);
   if (bytes.empty()) throw Error("{} is empty", path.string());
   if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(path, bytes);
   if (bytes.starts_with("#?")) return decode_hdr(path, bytes);
-  ImageFile file = decode_with_stb(path, bytes);
-  if (orientation == Orientation::as_shown && is_jpeg(bytes)) turn_upright(file, bytes);
-  return file;
+  if (bytes.starts_with("\x89PNG")) return decode_png(path, bytes);
+  if (bytes.starts_with("\xff\xd8")) {
+    ImageFile file = decode_jpeg(path, bytes);
+    if (orientation == Orientation::as_shown) turn_upright(file, bytes);
+    return file;
+  }
+  if (is_tga(bytes)) return decode_tga(path, bytes);
+  throw Error("{} is not an EXR, PFM, HDR, PNG, JPEG or TGA image", path.string());
 }
 
 Image linear_image(ImageFile file) {
-  if (file.storage == Storage::encoded_8_bit) return decode_srgb(file, file.bytes);
-  if (file.storage == Storage::encoded_16_bit) return decode_srgb(file, file.words);
+  if (file.storage == Storage::encoded_8_bit) return decode_levels(file, file.bytes);
+  if (file.storage == Storage::encoded_16_bit) return decode_levels(file, file.words);
   return std::move(file.floats);
 }
 
@@ -112,7 +150,7 @@ double output_bytes(const fs::path& path, const Window& size, int exr_channels) 
   if (output_format(path) == OutputFormat::exr) {
     return exr_channels * (4 * pixels + 40) + 16 * rows + 1000;
   }
-  return (output_format(path) == OutputFormat::pfm ? 12 : 3) * pixels + rows + 100;
+  return rows + (output_format(path) == OutputFormat::pfm ? 12 * pixels + 100 : 3 * pixels + 200);
 }
 
 void require_room_for(const std::vector<fs::path>& outputs, const Window& size, int exr_channels) {
@@ -131,7 +169,7 @@ void write_image(const fs::path& path, const Image& image, const WriteOptions& o
     case OutputFormat::pfm:
       return write_pfm(path, image, options.only_copy, guard);
     case OutputFormat::png:
-      return write_png(path, tone_mapped(image, ToneMap::srgb), options, guard);
+      return write_png(path, png_encoded(image, options.png_gamma), options, guard);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "image/guard.h"
 #include "image/image.h"
+#include "image/tone_map.h"
 
 namespace delray {
 
@@ -15,6 +16,10 @@ inline constexpr int kMaxImageSide = 65536;
 inline constexpr int64_t kMaxImagePixels = int64_t(1) << 29;
 
 enum class Storage { linear_float, encoded_8_bit, encoded_16_bit };
+
+// A PNG's gamma is the power that took light to its values, in units of 1 / kPngUnit.
+inline constexpr int32_t kPngUnit = 100000;
+inline constexpr int32_t kSrgbGamma = 0;  // sRGB's curve, which is not a power
 
 // An image as its file holds it, top row first.
 struct ImageFile {
@@ -26,6 +31,7 @@ struct ImageFile {
   Image floats;                 // EXR, PFM, HDR: Rec. 709, with premultiplied alpha
   std::vector<uint8_t> bytes;   // PNG, JPEG, TGA: interleaved, not decoded, with straight alpha
   std::vector<uint16_t> words;  // 16-bit PNG: likewise
+  int32_t png_gamma = kSrgbGamma;
 
   // Where the pixels lie in the whole picture. The two differ only in an EXR.
   Window window, display;
@@ -39,11 +45,16 @@ struct ImageFile {
 // A camera's JPEG may say that it is to be shown turned. Texture coordinates don't follow that.
 enum class Orientation { as_stored, as_shown };
 
+// Data, such as normals or a mask, stay as stored whatever colour space an EXR states.
+enum class Content { color, data };
+
 // Reads EXR, PFM, HDR, PNG, JPEG or TGA, whatever the file is called.
 ImageFile read_image_file(const std::filesystem::path& path,
-                          Orientation orientation = Orientation::as_stored);
+                          Orientation orientation = Orientation::as_stored,
+                          Content content = Content::color);
 
-// The pixels in linear light with premultiplied alpha; 8-bit and 16-bit colours are taken as sRGB.
+// The pixels in linear light with premultiplied alpha. Whole numbers are taken as sRGB, unless a
+// PNG states a gamma.
 Image linear_image(ImageFile file);
 inline Image read_image(const std::filesystem::path& path) {
   return linear_image(read_image_file(path, Orientation::as_shown));
@@ -65,14 +76,18 @@ struct WriteOptions {
   Window window{}, display{};  // of an EXR; when empty, the image is the whole picture
   // Marks a PFM or PNG as all that is left of long work, so that no later output replaces it.
   bool only_copy = false;
+  int32_t png_gamma = kSrgbGamma;
 };
 
+// How a display is to decode what the tone map gives.
+int32_t png_gamma_of(ToneMap curve);
+
 // Writes a linear image with premultiplied alpha in the format that the name asks for: EXR and PFM
-// as float32, PNG as sRGB. PFM has no alpha.
+// as float32, PNG with the options' gamma. PFM has no alpha.
 void write_image(const std::filesystem::path& path, const Image& image,
                  const WriteOptions& options = {}, const Guard& guard = {});
 
-// Writes values from 0 to 1 with no curve applied, as 8 or 16 bits. Alpha is straight.
+// Writes values from 0 to 1 that already have the options' gamma. Alpha is straight.
 void write_png(const std::filesystem::path& path, const Image& encoded,
                const WriteOptions& options = {}, const Guard& guard = {});
 

@@ -42,14 +42,11 @@ ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes) 
   if (magic.size() != 2 || !width || !height || !scale || !std::isnormal(*scale)) {
     throw Error("{}: the PFM header is not PF or Pf, a width, a height and a scale", path.string());
   }
-  check_image_size(path, *width, *height);
   const int channels = magic == "PF" ? 3 : 1;
+  // A line end comes before the pixels.
+  check_packed_size(path, *width, *height, (double(bytes.size()) - 1) / channels / sizeof(float));
   const size_t row_bytes = *width * channels * sizeof(float);
   const size_t needed = row_bytes * *height;
-  if (bytes.size() <= needed) {
-    throw Error("{} is cut short: it holds less than its {}x{} pixels", path.string(), *width,
-                *height);
-  }
   // Pixel bytes can look like white space, so only the size tells how long the line end is.
   const size_t spare = bytes.size() - needed;
   const size_t line_end = bytes.substr(0, spare).find('\n');

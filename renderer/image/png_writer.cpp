@@ -23,6 +23,18 @@ void write_chunk(std::ofstream& stream, std::string_view type, std::string_view 
   stream << big_endian(data.size()) << type << data << big_endian(sum);
 }
 
+// The specification asks for gAMA and cHRM beside sRGB, for decoders that don't know that chunk.
+void write_encoding(std::ofstream& stream, int32_t gamma) {
+  constexpr std::array kWhiteAndPrimaries = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
+  constexpr char kPerceptualIntent = 0;
+  if (gamma == kSrgbGamma) write_chunk(stream, "sRGB", {&kPerceptualIntent, 1});
+  write_chunk(stream, "gAMA",
+              big_endian(gamma == kSrgbGamma ? png_gamma_of(ToneMap::gamma) : gamma));
+  std::string chromaticities;
+  for (const int value : kWhiteAndPrimaries) chromaticities += big_endian(value);
+  write_chunk(stream, "cHRM", chromaticities);
+}
+
 void quantize_row(const Image& image, int y, int sample_bytes, uint8_t* out) {
   const int width = image.width(), step = image.channels() * sample_bytes;
   const float largest = sample_bytes == 1 ? 255 : 65535;
@@ -74,6 +86,7 @@ void write_png(const std::filesystem::path& path, const Image& encoded, const Wr
                 big_endian(encoded.width()) + big_endian(encoded.height()) +
                     std::string{char(bits), kColorTypes.at(encoded.channels() - 1), 0, 0, 0});
     write_chunk(stream, kPngMark, options.only_copy ? "1" : "");
+    write_encoding(stream, options.png_gamma);
     for (size_t at = 0; at < data.size(); at += kChunkBytes) {
       write_chunk(stream, "IDAT", data.substr(at, kChunkBytes));
     }

@@ -5,6 +5,8 @@
 
 namespace delray {
 
-DELRAY_KERNEL(void tone_map_row(const Image& image, int y, ToneMap curve, Image& result));
+// `gamma` is the power of the curves that have one.
+DELRAY_KERNEL(void tone_map_row(const Image& image, int y, ToneMap curve, float gamma,
+                                Image& result));
 
 }  // namespace delray

@@ -9,7 +9,7 @@ DELRAY_INLINE Float power(Float base, float exponent) {
   return select(base > 1e-30f, exp(exponent * log(max(base, 1e-30f))), 0.0f);
 }
 
-DELRAY_INLINE Float apply(ToneMap curve, Float value) {
+DELRAY_INLINE Float apply(ToneMap curve, float gamma, Float value) {
   // Every curve has reached 1 by this bound, and NaN fails the comparison.
   const Float light = select(value > 0.0f, min(value, 1e15f), 0.0f);
   const Float clipped = min(light, 1.0f);
@@ -17,9 +17,9 @@ DELRAY_INLINE Float apply(ToneMap curve, Float value) {
     case ToneMap::linear:
       return clipped;
     case ToneMap::gamma:
-      return power(clipped, 1 / 2.2f);
+      return power(clipped, gamma);
     case ToneMap::reinhard:
-      return power(light / (light + 1.0f), 1 / 2.2f);
+      return power(light / (light + 1.0f), gamma);
     case ToneMap::filmic: {
       // Hejl and Burgess-Dawson's fit to film, which includes the display's gamma.
       const Float x = max(light - 0.004f, 0.0f);
@@ -33,7 +33,7 @@ DELRAY_INLINE Float apply(ToneMap curve, Float value) {
 
 }  // namespace
 
-void tone_map_row(const Image& image, int y, ToneMap curve, Image& result) {
+void tone_map_row(const Image& image, int y, ToneMap curve, float gamma, Image& result) {
   const int colors = image.channels() - int(has_alpha(image.channels()));
   for (int c = 0; c < image.channels(); ++c) {
     const float* in = image.row(c, y);
@@ -45,7 +45,7 @@ void tone_map_row(const Image& image, int y, ToneMap curve, Image& result) {
         const Float coverage = Float::load(alpha + x);
         value = select(coverage > 0.0f, value / coverage, value);
       }
-      apply(c < colors ? curve : ToneMap::linear, value).store(out + x);
+      apply(c < colors ? curve : ToneMap::linear, gamma, value).store(out + x);
     }
   }
 }

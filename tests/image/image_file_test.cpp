@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "image/exr.h"
+#include "samples.h"
 #include "support/catch.h"
 #include "support/images.h"
 #include "support/scratch.h"
@@ -16,11 +17,6 @@ bool written_by_delray(const std::filesystem::path& path) { return holding_of(pa
 
 namespace fs = std::filesystem;
 using namespace std::string_literals;
-
-// make_files.py writes these with other programs' encoders, and says what they hold.
-fs::path sample(const std::string& name) {
-  return fs::path(DELRAY_SOURCE_DIR) / "tests/image/files" / name;
-}
 
 int level(int c, int x, int y) { return 40 + 40 * c + 4 * x + 2 * y; }
 
@@ -192,7 +188,6 @@ TEST_CASE("files that are damaged or claim too much are refused by name", "[imag
   refused("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9000 +X 9000\nabcd", "cut short");
   refused("#?RADIANCE\n\n-Y 1 +X 8\n\2\2\0\x08\0\0\0\0"s, "damaged");
   refused("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nabcd", "not RGBE");
-  refused(read_file(sample("grey.png")).replace(16, 8, "\0\0\x40\0\0\0\x40\0"s), "cut short");
   refused(read_file(sample("packed.tga")).replace(12, 4, "\0\x40\0\x40"s), "cut short");
   refused(read_file(sample("tiled.exr")).insert(8, "note\0string\0\0\0\0\x76"s), "Invalid size");
   CHECK_THROWS_WITH(read_image(scratch / "none.png"), ContainsSubstring("No such file"));

@@ -40,8 +40,10 @@ void blur_frame_file(const BlurRequest& request, const std::vector<Blur>& blurs,
 void blur_image_file(const BlurRequest& request, const std::vector<Blur>& blurs,
                      const Guard& guard) {
   ImageFile file = read_image_file(request.input, Orientation::as_shown);
-  const WriteOptions options = {file.storage == Storage::encoded_16_bit ? 16 : 8, file.window,
-                                file.display};
+  const WriteOptions options = {.png_bits = file.storage == Storage::encoded_16_bit ? 16 : 8,
+                                .window = file.window,
+                                .display = file.display,
+                                .png_gamma = file.png_gamma};
   Image image = linear_image(std::move(file));
   require_resources(request, image, image.channels());
   for (const Blur& blur : blurs) blur_image(image, blur, options.window, options.display);

@@ -29,12 +29,12 @@ Image read_vectors(const std::string& path) {
 }
 
 // Three channels: grey is repeated, and alpha is dropped.
-Image read_buffer(const std::string& path) {
+Image read_buffer(const std::string& path, Content content) {
   if (Image vectors = read_vectors(path); !vectors.empty()) return vectors;
   if (is_frame_file(path)) {
     throw Error("{} is a whole frame, not one buffer: give it without an option", path);
   }
-  ImageFile file = read_image_file(path);
+  ImageFile file = read_image_file(path, Orientation::as_stored, content);
   if (file.storage != Storage::linear_float) {
     throw Error("{} holds whole numbers; a buffer must be an EXR or PFM file", path);
   }
@@ -54,7 +54,8 @@ Frame read_input(const ReconstructRequest& request) {
   for (const BufferName& buffer : buffer_names()) {
     const auto file = request.buffers.find(buffer.option);
     if (file == request.buffers.end() || file->second.empty()) continue;
-    frame.*buffer.layer = read_buffer(file->second);
+    const bool is_data = buffer.layer == &Frame::normal || file->first.ends_with("-variance");
+    frame.*buffer.layer = read_buffer(file->second, is_data ? Content::data : Content::color);
     // The frame's mixed primal would be used in place of the primal that was asked for.
     if (buffer.layer == &Frame::primal) frame.mixed_primal = {};
   }

@@ -125,7 +125,7 @@ Picture read_truth(const Layout& layout, std::vector<std::string>& notes) {
                                 truth.header.spp()));
   }
   if (truth.low_dynamic_range) {
-    notes.emplace_back("The reference is clipped and taken as sRGB, which counts as error.");
+    notes.emplace_back("The reference is clipped and may be tone-mapped, which counts as error.");
   }
   if (truth.standard_error.empty()) {
     notes.emplace_back("The reference has no standard error, so its noise counts as bias.");
