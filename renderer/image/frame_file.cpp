@@ -161,8 +161,8 @@ void write_output(const fs::path& path, const Frame& frame, Layers layers, const
     case OutputFormat::pfm:
       return write_image(path, frame.color, {.only_copy = only_copy}, guard);
     case OutputFormat::png:
-      return write_png(path, tone_mapped(frame.color, frame.tone_map), {.only_copy = only_copy},
-                       guard);
+      return write_png(path, tone_mapped(frame.color, frame.tone_map),
+                       {.only_copy = only_copy, .png_gamma = png_gamma_of(frame.tone_map)}, guard);
   }
 }
 
