@@ -73,9 +73,9 @@ std::optional<Matrix> matrix_to_rec709(const fs::path& path,
   // A file of CIE XYZ values has no white of its own to adapt from.
   const bool is_xyz = own.red == Imath::V2f(1, 0) && own.blue == Imath::V2f(0, 0);
   try {
-    const Matrix matrix = Imf::RGBtoXYZ(own, 1) *
-                          (is_xyz ? Matrix() : white_adaptation(own.white, rec709.white)) *
-                          Imf::XYZtoRGB(rec709, 1);
+    Matrix matrix = Imf::RGBtoXYZ(own, 1) *
+                    (is_xyz ? Matrix() : white_adaptation(own.white, rec709.white)) *
+                    Imf::XYZtoRGB(rec709, 1);
     if (matrix.equalWithAbsError(Matrix(), 1e-3f)) return {};
     return matrix;
   } catch (const std::invalid_argument& error) {

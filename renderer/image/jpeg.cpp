@@ -68,6 +68,7 @@ class Reader {
   }
 
  private:
+  // libjpeg needs this not to return. The exception unwinds its frames, in place of a longjmp.
   static void fail(j_common_ptr jpeg) {
     const std::filesystem::path& path = static_cast<Reader*>(jpeg->client_data)->path_;
     if (jpeg->err->msg_code == JWRN_JPEG_EOF) refuse_as_cut_short(path);

@@ -67,6 +67,7 @@ class Reader {
  private:
   static Reader& of(png_structp png) { return *static_cast<Reader*>(png_get_error_ptr(png)); }
 
+  // libpng needs this not to return. The exception unwinds its frames, in place of a longjmp.
   static void fail(png_structp png, const char* cause) {
     throw Error("{} is a damaged PNG: {}", of(png).path_.string(), cause);
   }

@@ -154,7 +154,8 @@ void mirror(ImageFile& file) {
 enum Attribute { kAbsent, kIgnorable, kUndefined, kAlpha, kPremultipliedAlpha, kNotStated };
 
 Attribute stated_attribute(std::string_view bytes) {
-  constexpr std::string_view kSignature{"TRUEVISION-XFILE.", 18};
+  using namespace std::string_view_literals;
+  constexpr std::string_view kSignature = "TRUEVISION-XFILE.\0"sv;
   constexpr size_t kFooterBytes = 26, kPlaceInArea = 494;
   if (bytes.size() < kFooterBytes || !bytes.ends_with(kSignature)) return kNotStated;
   const size_t area = little_endian(bytes.substr(bytes.size() - kFooterBytes, 4));
