@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(delray VERSION 0.1.1 LANGUAGES C CXX)
+project(delray VERSION 0.2.0 LANGUAGES C CXX)
 
 option(DELRAY_TESTS "Build the tests" ON)
 option(DELRAY_PYTHON "Build the Python module, which needs nanobind" OFF)

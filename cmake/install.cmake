@@ -47,6 +47,6 @@ delray_install_scenes(${CMAKE_INSTALL_DATADIR}/delray)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/delray)
 install(EXPORT delray NAMESPACE delray:: FILE delray-targets.cmake DESTINATION ${package})
-write_basic_package_version_file(delray-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(delray-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/delray-config.cmake ${PROJECT_BINARY_DIR}/delray-config-version.cmake
         DESTINATION ${package})

@@ -96,7 +96,8 @@ void match_windows(Picture& a, Picture& b) {
 }
 
 bool are_of_different_scenes(const Frame& a, const Frame& b) {
-  return !a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash;
+  return (!a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash) ||
+ is_outdated(a, b) || is_outdated(b, a);
 }
 
 std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,

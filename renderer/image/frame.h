@@ -99,6 +99,16 @@ inline double render_seconds(const Frame& frame) {
   return found == frame.seconds.end() ? 0 : found->second;
 }
 
+// The oldest release that traces the frame's picture of its scene. Frames of 0.1 lack it.
+inline constexpr const char* kRulesSetting = "rules";
+inline constexpr const char* kFirstRules = "0.1";
+
+// Whether `frame` was traced by a release whose picture of the scene is not the one in `other`.
+inline bool is_outdated(const Frame& frame, const Frame& other) {
+  return !frame.scene_hash.empty() && !frame.settings.contains(kRulesSetting) &&
+         other.settings.contains(kRulesSetting) && setting(other, kRulesSetting) != kFirstRules;
+}
+
 inline bool same_view(const Frame& a, const Frame& b) {
   return a.scene_hash == b.scene_hash && a.window == b.window && a.full_width == b.full_width &&
          a.full_height == b.full_height;

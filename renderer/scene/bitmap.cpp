@@ -32,7 +32,7 @@ template <class T>
 int pick_channels(std::vector<T>& values, int channels, Decoding decoding, T opaque) {
   const Texels texels = decoding.texels;
   const bool chosen = decoding.channel != Channel::usual;
-  const bool color = !chosen && (texels == Texels::color || texels == Texels::linear_color);
+  const bool color = !chosen && (is_color(texels) || texels == Texels::normals);
   const int kept = color && channels >= 3 ? 3 : 1;
   if (kept == channels && !chosen) return kept;
   const bool alpha =

@@ -11,6 +11,7 @@ namespace delray {
 enum class Texels {
   color,         // with a power of 2.2, unless the image is of floats
   linear_color,  // as stored
+  normals,       // the same, whatever colour space the file names
 
   average,  // of red, green and blue
   height,   // the same, but it may be negative
@@ -18,6 +19,8 @@ enum class Texels {
   // As `opacity`, but a colour picture without alpha is opaque. The format reads PNG and JPEG so.
   picture_opacity,
 };
+
+inline bool is_color(Texels texels) { return texels == Texels::color || texels == Texels::linear_color; }
 
 // One channel in place of what `Texels` would take.
 enum class Channel { r, g, b, a, luminance, usual };

@@ -173,8 +173,10 @@ int MaterialReader::read_medium(Fields fields) {
     fields["sigma_s"].refuse("a scattering medium");
   }
   if (const Value law = fields["transmittance"]) {
-    const std::string name = (law.is(Json::Kind::object) ? law.member("type") : law).text();
-    if (name != "exponential") law.refuse(fmt::format("the transmittance \"{}\"", name));
+    const Value name = law.is(Json::Kind::object) ? law.member("type") : law;
+    if (!name.spells("exponential")) {
+      law.refuse(fmt::format("the transmittance \"{}\"", name.text()));
+    }
   }
   scene_.media.push_back(fields["sigma_a"].color(0) * density);
   // These matter only where light scatters.

@@ -35,7 +35,7 @@ Texture read_bitmap(Fields& fields, Texels texels, Range range, Assets& assets) 
   constexpr std::string_view kChannels[] = {"r", "g", "b", "a", "luminance"};  // as Channel
   if (!fields["gamma_correct"].flag(true) && texels == Texels::color) texels = Texels::linear_color;
   const Relief relief = read_relief(fields, texels);
-  Decoding decoding{relief == Relief::normals ? Texels::linear_color : texels,
+  Decoding decoding{relief == Relief::normals ? Texels::normals : texels,
                     float(fields["exponent"].number(1, {0.01, 100}))};
   if (const auto channel = fields["channel"].choice(kChannels)) {
     if (relief == Relief::normals) fields["channel"].fail("a normal map needs three channels");

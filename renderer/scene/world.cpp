@@ -11,7 +11,7 @@
 namespace delray {
 namespace {
 
-constexpr float kSheetShare = 3e-4f;  // of a surface's size
+constexpr float kSheetShare = 5e-4f;  // of a surface's size
 
 std::vector<bool> see_through_surfaces(const Bodies& bodies) {
   std::vector<bool> flags;

@@ -69,9 +69,11 @@ void cast_shadows(const World& world, Batch& batch, int depth) {
     float reached = 0;
     for (; i < crossings.size() && crossings[i].slot == slot; i += faces.size()) {
       const float distance = crossings[i].hit.distance;
-      float gap = distance - std::exchange(reached, distance);
-      light = absorbed(world, light, medium, gap);
-      gather_faces(world, batch.crossings, i, batch.shadow_rays[slot].direction, faces);
+      const Vec3f& direction = batch.shadow_rays[slot].direction;
+      light = absorbed(world, light, medium, distance - reached);
+      float gap = (distance - std::exchange(reached, distance)) *
+                  std::abs(dot(direction, batch.crossings.points[i].geometric_normal));
+      gather_faces(world, batch.crossings, i, direction, faces);
       for (const Face& face : std::span(faces).first(order_as_layers(world.bodies, faces))) {
         size_t own = i;
         while (crossings[own].hit.primitive != face.hit.primitive ||

@@ -88,7 +88,8 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
     const Mask amended = has(gather(batch.contact_flags.data(), slot), kAmended);
     if (any(amended)) amend(vertex, load(batch.amendments.data(), slot), amended);
   }
-  if (const Mask close = finish.sheet_thickness > hit.distance; any(close) && depth > 0) {
+  const Float gap = hit.distance * abs(dot(wo, point.geometric_normal));
+  if (const Mask close = gap < finish.sheet_thickness; any(close) && depth > 0) {
     let_pass(vertex.bsdf, close & has(load(batch.steps.data(), slot).flags, kPassLobe) &
                               (load(batch.vertices.data(), slot).surface == point.surface));
   }

@@ -6,6 +6,7 @@
 #include "core/stopwatch.h"
 #include "pipeline/frame_sum.h"
 #include "pipeline/layers.h"
+#include "transport/revision.h"
 
 namespace delray {
 namespace {
@@ -53,6 +54,10 @@ Frame blank_frame(const Scene& scene, const Sampling& sampling) {
   frame.settings["integrator"] = sampling.gradients ? "gradient" : "path";
   set_sequence(frame, sampling.sequence);
   return frame;
+}
+
+void record_rules(Frame& frame, const World& world) {
+  frame.settings[kRulesSetting] = DELRAY_DISPATCH(is_revised)(world) ? "0.2" : kFirstRules;
 }
 
 Accumulator::Accumulator(const World& world, Sampling sampling)

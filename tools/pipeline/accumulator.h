@@ -18,6 +18,8 @@ struct Sampling : TraceSettings {
 
 // Says what is sampled, and has no samples or layers.
 Frame blank_frame(const Scene& scene, const Sampling& sampling);
+// Sets kRulesSetting, which takes a few thousand paths.
+void record_rules(Frame& frame, const World& world);
 
 // A frame that grows, by tracing or from frames that were traced elsewhere. Unlike a Tracer it can
 // deal the samples to batches, which the method `unbiased` needs.

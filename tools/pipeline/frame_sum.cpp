@@ -104,11 +104,13 @@ std::string scene_difference(const Frame& a, const std::string& name_a, const Fr
                        setting(a, kOverridesSetting), name_a, setting(b, kOverridesSetting),
                        name_b);
   }
-  return fmt::format("{} between {} and {}",
-                     setting(a, kSceneFileSetting) != setting(b, kSceneFileSetting)
-                         ? "the scene file has changed"
-                         : "a mesh, material library or texture of the scene has changed",
-                     name_a, name_b);
+  if (setting(a, kSceneFileSetting) != setting(b, kSceneFileSetting)) {
+    return fmt::format("the scene file has changed between {} and {}", name_a, name_b);
+  }
+  return fmt::format(
+      "a mesh, material library or texture of the scene has changed between {} and {}, or two "
+      "releases of delray read it differently",
+      name_a, name_b);
 }
 
 Frame addable(const std::filesystem::path& path, Frame frame, bool raw) {
@@ -162,6 +164,12 @@ void require_compatible(const Frame& a, const std::string& name_a, const Frame& 
       "the seed", [](const Frame& frame) { return frame.seed; }, seed_advice);
   require("the integrator", [](const Frame& frame) { return setting(frame, "integrator"); });
   if (a.scene_hash != b.scene_hash) throw Error("{}", scene_difference(a, name_a, b, name_b));
+  if (is_outdated(a, b) || is_outdated(b, a)) {
+    throw Error(
+        "{} is from delray 0.1, which traced the glass, coincident faces or tilted normals of this "
+        "scene differently, so its samples can't be mixed with those of {}",
+        is_outdated(a, b) ? name_a : name_b, is_outdated(a, b) ? name_b : name_a);
+  }
   try {
     joined(a.samples, b.samples);
   } catch (const Error& overlap) {

@@ -161,12 +161,14 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
                                        limits::kHierarchyBytes * double(scene.triangles.size()));
   plan.outputs.require_room(window, frame_channels(plan.sampling, plan.finishing.reconstruction),
                             true);
+  plan.world = std::make_unique<World>(std::move(scene));
+  record_rules(plan.blank, *plan.world);
+  if (saved) continuable_header(*saved, plan);  // now that the rules are known
   if (saved) continue_from(*saved, plan);
   if (saved && !options.resume) {
     notify(fmt::format("going on from the {} spp in {}; --restart would discard them",
                        plan.saved.spp(), saved->string()));
   }
-  plan.world = std::make_unique<World>(std::move(scene));
   return plan;
 }
 
