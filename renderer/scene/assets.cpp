@@ -49,14 +49,16 @@ void Assets::request_bitmaps(const Value& name, Decoding decoding, Texture& text
 
 std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, const fs::path& path,
                                                      Decoding decoding) {
-  const std::string extension = extension_of(path);
-  const bool picture = extension == ".png" || extension == ".jpg" || extension == ".jpeg";
-  if (decoding.texels == Texels::opacity && picture) decoding.texels = Texels::picture_opacity;
+  if (decoding.texels == Texels::opacity && is_picture_file(path)) {
+    decoding.texels = Texels::picture_opacity;
+  }
   std::shared_ptr<Bitmap>& bitmap = bitmaps_[{identity(path), decoding}];
   if (bitmap) return bitmap;
   bitmap = std::make_shared<Bitmap>();
   jobs_.push_back({name, fs::file_size(path), [=](Outcome& outcome) {
-                     ImageFile image = read_image_file(path, Orientation::as_stored, is_color(decoding.texels) ? Content::color : Content::data);
+                     ImageFile image = read_image_file(
+                         path, Orientation::as_stored,
+                         is_color(decoding.texels) ? Content::color : Content::data);
                      const float largest = largest_texel(image);
                      const bool revised = image.revision > 0;
                      Replaced replaced;
@@ -86,6 +88,7 @@ std::shared_ptr<const Mesh> Assets::request_mesh(const Value& name) {
                      *mesh = parse(bytes, path->string());
                      mesh->is_loaded = true;
                      outcome.notes = mesh->notes;
+                     if (mesh->is_revised) outcome.digest += "revised";
                    }});
   return mesh;
 }

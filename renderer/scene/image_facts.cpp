@@ -24,6 +24,11 @@ std::string start_of(const fs::path& file) {
   return bytes;
 }
 
+// Masks, heights and normals stay as stored, whatever colour space the file names.
+ImageFile read_as_data(const fs::path& file) {
+  return read_image_file(file, Orientation::as_stored, Content::data);
+}
+
 bool format_lacks_alpha(std::string_view start) {
   return std::ranges::any_of(kWithoutAlpha, [&](auto mark) { return start.starts_with(mark); });
 }
@@ -78,7 +83,7 @@ bool is_readable_image(const fs::path& file) {
   // A TGA has no mark, so one under another name shows only when it is read.
   if (extension_of(file) == ".tga") return true;
   try {
-    read_image_file(file);
+    read_as_data(file);
     return true;
   } catch (const Error&) {
     return false;
@@ -99,7 +104,7 @@ bool may_have_alpha(const fs::path& file) {
 ImageFacts survey_image(std::span<const fs::path> files) {
   Survey survey;
   for (const fs::path& file : files) {
-    const ImageFile image = read_image_file(file);
+    const ImageFile image = read_as_data(file);
     if (image.storage == Storage::encoded_8_bit) {
       survey.add_samples(image, image.bytes);
     } else if (image.storage == Storage::encoded_16_bit) {

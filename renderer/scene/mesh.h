@@ -28,6 +28,7 @@ struct Mesh {
   // OBJ only. Names are in order of first use; that of faces with no material is empty.
   std::vector<std::string> material_names;
   std::vector<std::string> material_libraries;
+  bool is_revised = false;  // delray 0.1 cut its faces into other triangles
 
   std::vector<std::string> notes;  // for the user
 };

@@ -51,10 +51,11 @@ bool is_blender(const MtlMaterial& mtl) {
 }
 
 // Maya opens every material with illum 4, and has Tf in place of d. With an index of 1 such a
-// material can't mean glass, in whatever order it is written.
+// material can't mean glass, in whatever order it is written. With less, Tf was not filled in.
 bool is_maya(const MtlMaterial& mtl) {
+  const double ior = mtl.number("ni").value_or(1);
   return mtl.illum_is({4}) && mtl.states("tf") && !mtl.states("d") && !mtl.states("tr") &&
-         (mtl.number("ni").value_or(1) <= 1 || (mtl.first_stated == "illum" && mtl.states("ka")));
+         (ior == 1 || (ior > 1 && mtl.first_stated == "illum" && mtl.states("ka")));
 }
 
 bool is_meshlab(const MtlMaterial& mtl) {

@@ -21,7 +21,7 @@ double blender_roughness(double ns);
 // The highlight's exponent, from the Ns that Blender wrote for it up to 2.79.
 inline double blender_hardness(double ns) { return 0.51 * ns + 1; }
 
-// MeshLab wrote opacity as Tr until 2023, which shows in the "Tr 1" of its opaque materials. This
+// Older MeshLabs wrote opacity as Tr, which shows in the "Tr 1" of their opaque materials. This
 // gives the others of such a library their `d`.
 void restate_meshlab_opacity(MtlMaterials& materials);
 

@@ -70,16 +70,17 @@ std::string_view take_name(std::string_view text, Options& options) {
   return text;
 }
 
-// The path of a tile, with the token of `name` in place of its number.
-fs::path with_token(const fs::path& tile, const std::string& number, const std::string& name) {
-  std::string path = tile.string();
-  const size_t token = lower_case(name).rfind(kTileToken);
-  size_t at = path.rfind(number);
-  // The rest of the name may hold the same digits.
-  for (size_t more = token; (more = name.find(number, more + 1)) != std::string::npos;) {
-    at = path.rfind(number, at - 1);
+// The path of a tile, with the token of `name` in place of its label.
+fs::path with_token(const fs::path& tile, int number, const std::string& name) {
+  const TileToken token = TileToken::in(name).value();
+  const std::string label = token.label(number), found = lower_case(tile.string());
+  size_t at = found.rfind(label);
+  // The rest of the name may hold the same label.
+  for (size_t more = token.at;
+       (more = lower_case(name).find(label, more + 1)) != std::string::npos;) {
+    at = found.rfind(label, at - 1);
   }
-  return path.replace(at, number.size(), "<UDIM>");
+  return tile.string().replace(at, label.size(), name, token.at, token.text.size());
 }
 
 }  // namespace
@@ -106,11 +107,12 @@ std::string parse_map(std::string_view text, bool is_bump, MtlMap& map, const No
 }
 
 bool find_files(const fs::path& folder, const std::string& name, FileFinder& finder, MtlMap& map) {
-  for (const auto& [number, tile] : finder.find_tiles(folder, name)) {
-    if (map.files.empty()) map.file = with_token(tile, std::to_string(number), name);
-    map.files.push_back(tile);
+  if (const auto tiles = finder.find_tiles(folder, name); !tiles.empty()) {
+    map.file = with_token(tiles.begin()->second, tiles.begin()->first, name);
+    map.files.clear();
+    for (const auto& [number, tile] : tiles) map.files.push_back(tile);
+    return true;
   }
-  if (!map.files.empty()) return true;
   const auto file = finder.find(folder, name);
   if (file) map.files = {map.file = *file};
   return file.has_value();
@@ -141,10 +143,10 @@ Json texture_of(const MtlMap& map, const fs::path& folder, Vec3d scale) {
   if (!map.channel.empty()) json.set("channel", std::string(map.channel));
   if (map.is_linear) json.set("gamma_correct", false);
   if (map.clamp) json.set("clamp", true);
-  if (map.scale.x != 1 || map.scale.y != 1) {
+  if (map.is_scaled()) {
     json.set("uv_scale", Json::array({map.scale.x, map.scale.y}));
   }
-  if (map.offset.x != 0 || map.offset.y != 0) {
+  if (map.is_shifted()) {
     json.set("uv_offset", Json::array({map.offset.x, map.offset.y}));
   }
   return json;

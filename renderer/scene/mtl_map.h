@@ -16,7 +16,7 @@ namespace delray {
 
 // An MTL statement that names an image, such as "map_Kd -s 2 2 wood.png".
 struct MtlMap {
-  std::filesystem::path file;                // with "<UDIM>" in it if it has tiles
+  std::filesystem::path file;                // with a TileToken in it if it has tiles
   std::vector<std::filesystem::path> files;  // its tiles, or else the one file; they exist
   Vec3d scale{1, 1, 1}, offset{};
   double bump_multiplier = 1, gain = 1;
@@ -24,6 +24,9 @@ struct MtlMap {
   bool clamp = false, is_linear = false;
 
   ImageFacts facts;  // once it has been surveyed
+
+  bool is_scaled() const { return scale.x != 1 || scale.y != 1; }
+  bool is_shifted() const { return offset.x != 0 || offset.y != 0; }
 };
 
 // Reads the options and returns the file's name. Those that are left out go to `notify`.

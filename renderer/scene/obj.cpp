@@ -336,7 +336,7 @@ class ObjReader : std::streambuf {
         for (const Corner& corner : std::span(&corners_[*first], corners.size())) {
           twin.push_back(positions_[corner.position]);
         }
-        cut_like_twin(twin, outline, parts);
+        mesh_.is_revised |= cut_like_twin(twin, outline, parts);
       }
       for (const auto& [a, b, c] : parts) {
         mesh_.triangles.push_back({{vertices[a], vertices[b], vertices[c]}, face.material});

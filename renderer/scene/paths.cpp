@@ -1,5 +1,7 @@
 #include "scene/paths.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/text.h"
@@ -9,6 +11,21 @@
 namespace delray {
 
 namespace fs = std::filesystem;
+
+std::optional<TileToken> TileToken::in(const std::string& name) {
+  for (const std::string_view text : {"<udim>", "<uvtile>"}) {
+    const size_t at = lower_case(name).rfind(text);
+    if (at != std::string::npos) return TileToken{text, at};
+  }
+  return {};
+}
+
+std::string TileToken::label(int number) const {
+  const int index = number - kFirstTile;
+  return text == "<udim>"
+             ? std::to_string(number)
+             : fmt::format("u{}_v{}", index % kTilesInRow + 1, index / kTilesInRow + 1);
+}
 
 // The one entry of `folder` that differs from `name` in letter case and encoding at most.
 std::optional<fs::path> FileFinder::find_entry(const fs::path& folder, const fs::path& name) {
@@ -56,11 +73,11 @@ std::optional<fs::path> FileFinder::find(const fs::path& folder, std::string nam
 
 std::map<int, fs::path> FileFinder::find_tiles(const fs::path& folder, const std::string& name) {
   constexpr int kLastTile = 2000;
-  const size_t at = lower_case(name).rfind(kTileToken);
+  const auto token = TileToken::in(name);
   std::map<int, fs::path> tiles;
-  for (int number = kFirstTile; at != std::string::npos && number <= kLastTile; ++number) {
-    const auto file =
-        find(folder, std::string(name).replace(at, kTileToken.size(), std::to_string(number)));
+  for (int number = kFirstTile; token && number <= kLastTile; ++number) {
+    const auto file = find(
+        folder, std::string(name).replace(token->at, token->text.size(), token->label(number)));
     if (file) tiles[number] = *file;
   }
   return tiles;
@@ -74,6 +91,11 @@ std::string name_from(const fs::path& folder, const fs::path& path) {
 
 bool is_mesh_file(const fs::path& path) {
   return extension_of(path) == ".obj" || extension_of(path) == ".wo3";
+}
+
+bool is_picture_file(const fs::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".png" || extension == ".jpg" || extension == ".jpeg";
 }
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }

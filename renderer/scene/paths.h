@@ -9,8 +9,15 @@
 
 namespace delray {
 
-// Stands for a tile's number in a file's name, in any letter case.
-inline constexpr std::string_view kTileToken = "<udim>";
+// What stands for a tile in a file's name, in any letter case: "<UDIM>" for 1001, 1002 and so on,
+// or "<UVTILE>" for u1_v1, u2_v1.
+struct TileToken {
+  std::string_view text;
+  size_t at;
+
+  static std::optional<TileToken> in(const std::string& name);
+  std::string label(int number) const;
+};
 
 // Finds the files that a scene names, and remembers them.
 class FileFinder {
@@ -19,7 +26,7 @@ class FileFinder {
   // macOS may have backslashes, the wrong letter case, Latin-1, or a folder that only their author
   // had.
   std::optional<std::filesystem::path> find(const std::filesystem::path& folder, std::string name);
-  // Where `name` has "<UDIM>" in place of a tile's number, the files of its tiles by their numbers.
+  // Where `name` has a TileToken, the files of its tiles by their numbers.
   std::map<int, std::filesystem::path> find_tiles(const std::filesystem::path& folder,
                                                   const std::string& name);
 
@@ -41,6 +48,7 @@ class FileFinder {
 std::string name_from(const std::filesystem::path& folder, const std::filesystem::path& path);
 
 bool is_mesh_file(const std::filesystem::path& path);
+bool is_picture_file(const std::filesystem::path& path);  // named as a PNG or JPEG
 
 // With its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);

@@ -8,6 +8,7 @@
 
 #include "scene/mtl.h"
 #include "scene/mtl_exporter.h"
+#include "scene/mtl_tiles.h"
 #include "scene/vertex_colors.h"
 
 namespace delray {
@@ -37,6 +38,13 @@ Json mirror(Vec3d albedo) { return Json::object({{"type", "mirror"}, {"albedo", 
 
 Json lambert(Json albedo) {
   return Json::object({{"type", "lambert"}, {"albedo", std::move(albedo)}});
+}
+
+// What the scene format takes from an image as an opacity; empty for the mean of its colours.
+std::string_view usual_mask_channel(const MtlMap& map) {
+  if (map.facts.has_alpha) return "a";
+  if (map.facts.is_grey) return "luminance";
+  return is_picture_file(map.file) ? "a" : "";
 }
 
 class Translator {
@@ -234,13 +242,14 @@ class Translator {
     if (!given) {
       mask.channel = "a";
       mask.gain = 1;
-    } else if (mask.channel.empty() && !facts.has_cut_out) {
+    } else if (mask.channel.empty()) {
       // Exporters name the colour map again for its alpha, whether or not it has any.
-      const bool means_alpha =
+      const bool is_again =
           color && color->file == mask.file && (facts.has_alpha || !facts.is_grey);
-      if (means_alpha && !facts.has_alpha) mask.channel = "a";
-      if (!means_alpha && (facts.has_alpha || !facts.is_grey)) mask.channel = "luminance";
+      mask.channel = facts.has_cut_out || is_again ? "a" : "luminance";
     }
+    // Naming the channel that is read anyway would change the scene's hash and not its picture.
+    if (mask.files.size() == 1 && mask.channel == usual_mask_channel(mask)) mask.channel = {};
     return mask;
   }
 
@@ -328,6 +337,7 @@ std::vector<Json> translate_mtl(const Mesh& mesh, const fs::path& model, const f
     read_mtl(mtllib, model, materials, finder, notify);
   }
   restate_meshlab_opacity(materials);
+  find_unnamed_tiles(mesh, materials, finder);
   survey_images(mesh, materials);
   const std::vector<bool> painted = painted_materials(mesh);
   std::vector<Json> looks;

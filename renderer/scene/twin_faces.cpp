@@ -64,18 +64,23 @@ std::optional<uint32_t> BentPolygons::find_or_add(std::span<const Vec3d> corners
 bool cut_like_twin(std::span<const Vec3d> twin, std::span<const Vec3d> corners,
                    Triangles& triangles) {
   const int count = int(corners.size());
-  for (int start = 0; start < count; ++start) {
-    const auto own = [&](int twins) { return (start + count - twins) % count; };
-    int same = 0;
-    while (same < count && length(twin[same] - corners[own(same)]) == 0) ++same;
-    if (same < count) continue;
+  for (const int step : {count - 1, 1}) {
+    for (int start = 0; start < count; ++start) {
+      const auto own = [&](int twins) { return int((start + int64_t(step) * twins) % count); };
+      int same = 0;
+      while (same < count && length(twin[same] - corners[own(same)]) == 0) ++same;
+      if (same < count) continue;
 
-    Triangles reversed;
-    triangulate(twin, reversed);
-    for (auto& t : reversed) t = {own(t[0]), own(t[2]), own(t[1])};
-    if (in_order(reversed) == in_order(triangles)) return false;
-    triangles = std::move(reversed);
-    return true;
+      Triangles alike;
+      triangulate(twin, alike);
+      for (auto& triangle : alike) {
+        for (int& corner : triangle) corner = own(corner);
+        if (step != 1) std::swap(triangle[1], triangle[2]);
+      }
+      if (in_order(alike) == in_order(triangles)) return false;
+      triangles = std::move(alike);
+      return true;
+    }
   }
   return false;
 }

@@ -31,8 +31,8 @@ class BentPolygons {
   std::vector<Slot> slots_;
 };
 
-// If `corners` are those of `twin` in reverse, makes their `triangles` the reverse of its own.
-// Returns whether that changed them.
+// If `corners` go round `twin`, either way, makes their `triangles` cover the same places as its
+// own. Returns whether that changed them.
 bool cut_like_twin(std::span<const Vec3d> twin, std::span<const Vec3d> corners,
                    std::vector<std::array<int, 3>>& triangles);
 

@@ -12,8 +12,9 @@ namespace {
 constexpr Vec3f kAbsent{-1, -1, -1};
 
 bool is_paint(Vec3f color) {
-  const auto is_all = [&](float value) { return length(color - Vec3f::all(value)) < 1e-6f; };
-  return !is_all(1) && !is_all(float(kPlainGrey));
+  const auto is_all = [&](float value) { return length(color - Vec3f::all(value)) < 1e-5f; };
+  static const float kMeshLabGrey = srgb_to_linear(192 / 255.0f);
+  return !is_all(1) && !is_all(kMeshLabGrey) && !is_all(float(kPlainGrey));
 }
 
 }  // namespace

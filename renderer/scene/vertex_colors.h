@@ -31,8 +31,8 @@ class VertexColors {
   bool any_unread_ = false;
 };
 
-// For each of the mesh's materials, whether its vertices have colours. White, which exporters write
-// for what was never painted, does not count.
+// For each of the mesh's materials, whether its vertices have colours. White and MeshLab's grey,
+// which stand for what was never painted, do not count.
 std::vector<bool> painted_materials(const Mesh& mesh);
 
 }  // namespace delray

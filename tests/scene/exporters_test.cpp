@@ -1,5 +1,6 @@
 // What exporters mean by their MTL statements, maps and vertex colours.
 
+#include <algorithm>
 #include <cmath>
 
 #include "folder.h"
@@ -45,8 +46,8 @@ class Look {
   std::shared_ptr<const Scene> scene_;
 };
 
-// The colour of a patch of "mesh.obj" round (x, 0), seen head on under a white sky.
-Vec3f seen(SceneFolder& folder, double x = 0, const std::string& keys = "") {
+// A patch of "mesh.obj" round (x, 0), seen head on under a white sky.
+Frame patch(SceneFolder& folder, double x = 0, const std::string& keys = "") {
   const World world(folder.load(fmt::format(
       R"({{"camera": {{"resolution": 4, "fov": 1,
                       "transform": {{"position": [{0}, 0, 3], "look_at": [{0}, 0, 0]}}}},
@@ -55,13 +56,18 @@ Vec3f seen(SceneFolder& folder, double x = 0, const std::string& keys = "") {
       x, keys)));
   Tracer tracer(world, {});
   tracer.trace({0, 256});
-  const Frame frame = tracer.frame();
+  return tracer.frame();
+}
+
+Vec3f mean_of(const Image& patch) {
   Vec3f sum{};
-  for (int i = 0; i < 16 * 3; ++i) {
-    sum[i / 16] += frame.primal.at(i / 16, i % 4, i / 4 % 4) +  //
-                   frame.emission.at(i / 16, i % 4, i / 4 % 4);
-  }
+  for (int i = 0; i < 16 * 3; ++i) sum[i / 16] += patch.at(i / 16, i % 4, i / 4 % 4);
   return sum / 16.0f;
+}
+
+Vec3f seen(SceneFolder& folder, double x = 0, const std::string& keys = "") {
+  const Frame frame = patch(folder, x, keys);
+  return mean_of(frame.primal) + mean_of(frame.emission);
 }
 
 // As Blender 2.8 and later write a Principled BSDF.
@@ -206,6 +212,7 @@ TEST_CASE("Maya's illum 4 is opaque unless Tf says otherwise", "[scene]") {
   CHECK(tinted.ratio() == about(0.25));
   CHECK(near(tinted.second().albedo(), {0.5f, 1, 1}));
   CHECK(maya("Tf 0.00 0.00 0.00\nNi 1.80").kind() == dielectric);
+  CHECK(maya("Tf 0.00 0.00 0.00\nNi 0.00").opacity() == 1);
   const Texture bump = maya("Tf 1 1 1\nbump white.png -bm 0.2\nNi 1").texture(&Material::bump);
   CHECK(bump.relief == Relief::heights);
   CHECK(bump.color.x == 0.2f);
@@ -320,6 +327,51 @@ TEST_CASE("UDIM tiles lie side by side and survive delray init", "[scene]") {
   CHECK(scene.textures.at(material_of(scene, 0).ratio).tiles.size() == 2);
 }
 
+TEST_CASE("Tiles may be named by row and column, or by the first alone", "[scene]") {
+  SceneFolder folder;
+  for (const char* red : {"a_u1_v1.png", "b.1001.png"}) folder.write_picture(red, 1, 3, {1, 0, 0});
+  for (const char* blue : {"a_U2_V1.png", "b.1002.png"}) {
+    folder.write_picture(blue, 1, 3, {0, 0, 1});
+  }
+  const auto right_edge = [&](const std::string& map, int tiles) {
+    folder.write("m.mtl", "newmtl m\nmap_Kd " + map);
+    folder.write("mesh.obj", fmt::format("mtllib m.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\n"
+                                         "v -1 1 0\nvt 0 0\nvt {0} 0\nvt {0} 1\nvt 0 1\n"
+                                         "f 1/1 2/2 3/3 4/4\n",
+                                         tiles));
+    return seen(folder, 0.8);
+  };
+  CHECK(near(right_edge("a_<UVTILE>.png", 2), {0, 0, 1}, 0.01f));
+  CHECK(near(right_edge("b.1001.png", 2), {0, 0, 1}, 0.01f));
+  // It repeats where the faces reach past the files.
+  CHECK(near(right_edge("b.1001.png", 4), {1, 0, 0}, 0.01f));
+}
+
+TEST_CASE("An MTL bump tilts as its heights do, at any size of uv", "[scene]") {
+  SceneFolder folder;
+  std::vector<float> rising;
+  for (int i = 0; i < 8; ++i) rising.push_back(float(i) / 8);
+  folder.write_pfm("u.pfm", 8, rising);
+  std::ranges::reverse(rising);
+  folder.write_pfm("v.pfm", 1, rising);
+  folder.write_picture("normals.png", 1, 3, {0.5f, 0.8f, 0.9f}, 16);
+  const auto normal = [&](const std::string& bump, double size) {
+    folder.write("m.mtl", "newmtl m\n" + bump);
+    folder.write("mesh.obj",
+                 fmt::format("mtllib m.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n"
+                             "vt {0} {0}\nvt {1} {0}\nvt {1} {1}\nvt {0} {1}\nf 1/1 2/2 3/3 4/4\n",
+                             0.5 - size / 2, 0.5 + size / 2));
+    return mean_of(patch(folder).normal);
+  };
+  for (const double size : {1.0, 1e-4}) {
+    INFO(size);
+    CHECK(near(normal("bump -bm 3 u.pfm", size), {-0.6f, 0, 0.8f}, 0.01f));
+    CHECK(near(normal("bump -bm 3 v.pfm", size), {0, -0.6f, 0.8f}, 0.01f));
+    CHECK(near(normal("norm normals.png", size), {0, 0.6f, 0.8f}, 0.01f));
+    CHECK(near(normal("map_Bump normals.png", size), {0, 0.6f, 0.8f}, 0.01f));
+  }
+}
+
 TEST_CASE("Every valid MTL statement is translated or gets a note", "[scene]") {
   SceneFolder folder;
   folder.write_picture("a.png", 1, 1, {1});
@@ -390,7 +442,9 @@ TEST_CASE("Vertex colours are sRGB however they are written", "[scene]") {
     CHECK(scene.textures.at(material_of(scene, 0).albedo).kind == TextureKind::vertex_colors);
   }
   CHECK(folder.load_obj(kSquare).colors.empty());
-  CHECK(folder.load_obj(painted_square("1 1 1")).colors.empty());
+  for (const char* unpainted : {"1 1 1", "0.752941 0.752941 0.752941"}) {
+    CHECK(folder.load_obj(painted_square(unpainted)).colors.empty());
+  }
 }
 
 TEST_CASE("Vertex colours replace Kd only where there are some and no map", "[scene]") {

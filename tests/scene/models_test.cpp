@@ -102,6 +102,8 @@ TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[scene]
       CHECK(triangles_of(scene, 0, false) == triangles_of(scene, 1, true));
     }
   }
+  const Scene copy = folder.load_obj(outlines[0].first + "f 1 2 3 4\nf 2 3 4 1\n");
+  CHECK(triangles_of(copy, 0, false) == triangles_of(copy, 1, false));
   // Flat twins stay fans from their own first corners.
   const Scene flat = folder.load_obj(kCorners + "v 1 1 0\nf 1 2 4 3\nf 3 4 2 1\n");
   CHECK(near(corner(flat, flat.triangles.at(2), 0), {0, 1, 0}));
