@@ -19,7 +19,9 @@ class Look {
  public:
   Look(SceneFolder& folder, const std::string& statements) {
     folder.write("m.mtl", "newmtl m\n" + statements + '\n');
-    scene_ = std::make_shared<Scene>(folder.load_obj("mtllib m.mtl\nusemtl m\n" + kSquare));
+    folder.write("mesh.obj", "mtllib m.mtl\nusemtl m\n" + kSquare);
+    scene_ = std::make_shared<Scene>(folder.load_primitives(
+        R"({"type": "mesh", "file": "mesh.obj"}, {"type": "infinite_sphere", "emission": 1})"));
     material = material_of(*scene_, 0);
   }
 
@@ -459,6 +461,23 @@ TEST_CASE("Vertex colours replace Kd only where there are some and no map", "[sc
   for (size_t i = 0; i < 4; ++i) {
     CHECK(scene.textures.at(material_of(scene, 2 * i).albedo).kind == kinds[i]);
   }
+}
+
+TEST_CASE("A model keeps the hash of its stored frames unless its picture has changed", "[scene]") {
+  SceneFolder folder;
+  folder.write_pfm("a.pfm", 1, {0.5f});
+  const std::string bent = "v 0 0 0\nv 1 0 0\nv 1 1 1\nv 0 1 0\nf 1 2 3 4\n";
+  const auto hash = [&](const std::string& statements, const std::string& obj) {
+    folder.write("m.mtl", "newmtl m\n" + statements + '\n');
+    return folder.load_obj("mtllib m.mtl\nusemtl m\n" + obj).hash;
+  };
+  CHECK(hash("Kd 0.5\nKs 0.9\nNs 40", bent) == "4bb7dcedcd3c3fb080b93a3f627cc7ae");
+  CHECK(hash("map_Kd a.pfm\nmap_d -imfchan l a.pfm", bent) == "b2a9c0b19ce162c41fdb21badf94614f");
+  CHECK(hash("Kd 0.5", bent + "f 1 4 3 2\n") == "c6bf5ce46bdaf05cd9deca7aad820c0e");
+  // A twin that was cut along the other diagonal, a bump and a vertex colour.
+  CHECK(hash("Kd 0.5", bent + "f 4 3 2 1\n") != "22c728fea194796f5339795745bbf260");
+  CHECK(hash("bump a.pfm", bent) != "a45afa8995ed2ab4648d977d58635ab0");
+  CHECK(hash("Kd 0.5", "v 0 0 0 1 0 0\n" + bent) != "784096f25849c50a160077bfc154b545");
 }
 
 }  // namespace

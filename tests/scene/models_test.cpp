@@ -270,9 +270,10 @@ TEST_CASE("MTL statements become physical materials", "[scene]") {
     return average(scene.textures.at(material_of(scene, 0).*texture));
   };
   folder.write_picture("my map.png", 1, 4, {1, 0.2f, 0, 0.6f});
+  folder.write_picture("my wall.png", 1, 3, {1, 0.2f, 0});
   folder.write_picture("normals.png", 1, 3, {0.6f, 0.4f, 1});
   CHECK(near(value("Kd 0.5 # grey", &Material::albedo), Vec3f::all(0.5f)));
-  CHECK(value("Kd 0 0 0\nmap_kd -s 2 2 my map.png -clamp on", &Material::albedo).x == 1);
+  CHECK(value("Kd 0 0 0\nmap_kd -s 2 2 my wall.png -clamp on", &Material::albedo).x == 1);
   CHECK(value("Kd 0 0 0\nmap_Kd gone.png", &Material::albedo).x == 0.8f);
   CHECK(value("Pr 0.5", &Material::roughness).x == 0.25f);
   CHECK(value("map_Pr my map.png", &Material::roughness).x == Approx(0.16));
