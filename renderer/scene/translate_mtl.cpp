@@ -195,7 +195,7 @@ class Translator {
 
   // Ks is a highlight however strong it is, and a mirror's colour is in Ka.
   Json internal_surface() const {
-    const Json base = plastic(std::min(largest(mtl_.color("ks").value_or(Vec3d{})), 1.0));
+    Json base = plastic(std::min(largest(mtl_.color("ks").value_or(Vec3d{})), 1.0));
     if (!mtl_.illum_is({3, 5})) return base;
     const Vec3d color = *mtl_.color("ka");
     return blend(mirror(color / largest(color)), base, std::min(largest(color), 1.0));

@@ -351,8 +351,8 @@ TEST_CASE("Tiles may be named by row and column, or by the first alone", "[scene
 
 TEST_CASE("An MTL bump tilts as its heights do, at any size of uv", "[scene]") {
   SceneFolder folder;
-  std::vector<float> rising;
-  for (int i = 0; i < 8; ++i) rising.push_back(float(i) / 8);
+  std::vector<float> rising(8);
+  for (int i = 0; i < 8; ++i) rising[i] = float(i) / 8;
   folder.write_pfm("u.pfm", 8, rising);
   std::ranges::reverse(rising);
   folder.write_pfm("v.pfm", 1, rising);
