@@ -108,7 +108,7 @@ TEST_CASE("Absorption follows Beer's law, for shadow rays too", "[transport]") {
 TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixel", "[transport]") {
   // The share of each filter that lies over half a pixel to one side.
   const std::pair<const char*, double> filters[] = {
-      {"dirac", 0}, {"box", 0}, {"tent", 0.125}, {"gaussian", 0.1585}};
+      {"dirac", 0}, {"box", 0}, {"tent", 0.125}, {"gaussian", 0.1585}, {"mitchell_netravali", 0.1207}, {"catmull_rom", 0.0807}, {"lanczos", 0.0808}};
   SceneFolder folder;
   for (const auto& [filter, share] : filters) {
     CAPTURE(filter);

@@ -12,79 +12,154 @@ namespace {
 constexpr int kBatches = 40, kSpp = 128;
 // Student's t with 39 degrees of freedom exceeds this once in 2 million tries, and there are 5000.
 constexpr double kLimit = 6;
+// There is only one gain to a scene, so its limit is lower. It is measured until the planted bias
+// is twice the limit, which makes a miss as rare as a false alarm.
+constexpr double kGainLimit = 5, kPlantedBias = 0.03;
+constexpr int kMostBatches = 30 * kBatches;
 
+const int kOff = getenv("OFF") ? atoi(getenv("OFF")) : 0; // DBG
 using Values = std::vector<double>;
 
-// The channel means of all differences, then of all pixels.
-Values values_of(const Frame& frame) {
-  const auto grey = [](const Image& image, int x, int y) {
-    return (double(image.at(0, x, y)) + image.at(1, x, y) + image.at(2, x, y)) / 3;
-  };
-  const bool shifted = !frame.dx.empty();
-  const Image& primal = frame.primal;
-  Values differences, pixels;
-  for (int y = 0; y < primal.height(); ++y) {
-    for (int x = 0; x < primal.width(); ++x) {
-      const double own = grey(primal, x, y);
-      if (x + 1 < primal.width()) {
-        differences.push_back(shifted ? grey(frame.dx, x, y) : grey(primal, x + 1, y) - own);
-      }
-      if (y + 1 < primal.height()) {
-        differences.push_back(shifted ? grey(frame.dy, x, y) : grey(primal, x, y + 1) - own);
-      }
-      pixels.push_back(shifted ? grey(frame.mixed_primal, x, y) : own);
-    }
-  }
-  differences.insert(differences.end(), pixels.begin(), pixels.end());
-  return differences;
+double grey(const Image& image, int x, int y) {
+  return (double(image.at(0, x, y)) + image.at(1, x, y) + image.at(2, x, y)) / 3;
 }
 
-double t_score(const Values& errors) {
-  const auto count = double(errors.size());
-  const double mean = std::accumulate(errors.begin(), errors.end(), 0.0) / count;
-  double squares = 0;
-  for (const double error : errors) squares += (error - mean) * (error - mean);
-  return mean == 0 ? 0 : std::abs(mean) / std::sqrt(squares / (count - 1) / count);
+Values pixels_of(const Image& image) {
+  Values pixels;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) pixels.push_back(grey(image, x, y));
+  }
+  return pixels;
 }
 
-class Agreement {
- public:
-  explicit Agreement(const World& world)
-      : pilot_(values_of(traced(world, tracing(false, 999), 4 * kSpp))),
-        pixels_(size_t(world.scene.camera.width) * world.scene.camera.height) {
-    for (int batch = 0; batch < kBatches; ++batch) {
-      shifted_.push_back(values_of(traced(world, tracing(true, batch), kSpp)));
-      plain_.push_back(values_of(traced(world, tracing(false, 100 + batch), 2 * kSpp)));
+// A value for each edge between two pixels.
+template <class Across, class Down>
+Values edges_of(const Image& image, Across across, Down down) {
+  Values edges;
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      if (x + 1 < image.width()) edges.push_back(across(x, y));
+      if (y + 1 < image.height()) edges.push_back(down(x, y));
     }
   }
+  return edges;
+}
 
-  // The worst score among single values and two sums over the picture, which find a bias too faint
-  // for any one of them. `gain` plants a bias in the gradients.
-  double worst_score(double gain = 1) const {
-    const size_t edges = pilot_.size() - pixels_;
-    Values contrast(kBatches), brightness(kBatches);
-    double worst = 0;
-    for (size_t i = 0; i < pilot_.size(); ++i) {
-      Values errors(kBatches);
-      for (int batch = 0; batch < kBatches; ++batch) {
-        errors[batch] = shifted_[batch][i] * (i < edges ? gain : 1) - plain_[batch][i];
-        (i < edges ? contrast : brightness)[batch] += errors[batch] * (i < edges ? pilot_[i] : 1);
-      }
-      worst = std::max(worst, t_score(errors));
-    }
-    return std::max({worst, t_score(contrast), t_score(brightness)});
+Values differences_of(const Image& image) {
+  return edges_of(
+      image, [&](int x, int y) { return grey(image, x + 1, y) - grey(image, x, y); },
+      [&](int x, int y) { return grey(image, x, y + 1) - grey(image, x, y); });
+}
+
+Values gradients_of(const Frame& frame) {
+  return edges_of(
+      frame.primal, [&](int x, int y) { return grey(frame.dx, x, y); },
+      [&](int x, int y) { return grey(frame.dy, x, y); });
+}
+
+double weighted_sum(const Values& weights, const Values& values) {
+  return std::inner_product(weights.begin(), weights.end(), values.begin(), 0.0);
+}
+
+struct Estimate {
+  explicit Estimate(const Values& batches) {
+    const auto count = double(batches.size());
+    mean = std::accumulate(batches.begin(), batches.end(), 0.0) / count;
+    for (const double value : batches) variance += square(value - mean) / (count - 1) / count;
   }
 
- private:
-  Values pilot_;
-  size_t pixels_;
-  std::vector<Values> shifted_, plain_;
+  // How many standard errors it is from zero.
+  double score() const { return mean == 0 ? 0 : std::abs(mean) / std::sqrt(variance); }
+
+  double mean = 0, variance = 0;
 };
 
+// Estimates of the same values with shifts and without, by batch.
+struct Rivals {
+  // The errors of a weighted sum. `gain` plants a bias.
+  Estimate error(const Values& weights, double gain = 1) const {
+    Values errors;
+    for (size_t batch = 0; batch < plain.size(); ++batch) {
+      errors.push_back(gain * weighted_sum(weights, shifted[batch]) -
+                       weighted_sum(weights, plain[batch]));
+    }
+    return Estimate(errors);
+  }
+
+  double worst_single_score() const {
+    double worst = 0;
+    for (size_t i = 0; i < plain[0].size(); ++i) {
+      Values only_one(plain[0].size());
+      only_one[i] = 1;
+      worst = std::max(worst, error(only_one).score());
+    }
+    return worst;
+  }
+
+  std::vector<Values> shifted, plain;
+};
+
+// The weights of the sum that shows a common factor best: each value over its variance. They are
+// scaled so that the values sum to 1.
+Values gain_weights(const std::vector<Values>& batches) {
+  Values means, variances;
+  for (size_t i = 0; i < batches[0].size(); ++i) {
+    Values column;
+    for (const Values& batch : batches) column.push_back(batch[i]);
+    const Estimate estimate(column);
+    means.push_back(estimate.mean);
+    variances.push_back(estimate.variance);
+  }
+  // A value that looks quiet may only have missed its outliers.
+  const double floor = 0.3 * Estimate(variances).mean;
+  Values weights;
+  for (size_t i = 0; i < means.size(); ++i) weights.push_back(means[i] / (variances[i] + floor));
+  const double total = weighted_sum(weights, means);
+  for (double& weight : weights) weight /= total;
+  return weights;
+}
+
 void check_agreement(Scene scene) {
-  const Agreement agreement{World(std::move(scene))};
-  CHECK(agreement.worst_score() < kLimit);
-  CHECK(agreement.worst_score(1.15) > kLimit);
+  const World world(std::move(scene));
+  // Gradients and the differences of their own base paths share much of their noise.
+  Rivals edges, pixels, paired;
+  const auto trace_pair = [&] {
+    Frame frame = traced(world, tracing(true, kOff + paired.plain.size()), kSpp);
+    paired.shifted.push_back(gradients_of(frame));
+    paired.plain.push_back(differences_of(frame.primal));
+    return frame;
+  };
+  for (int batch = 0; batch < kBatches; ++batch) {
+    const Frame shifted = trace_pair();
+    const Frame plain = traced(world, tracing(false, kOff + kMostBatches + batch), 2 * kSpp);
+    edges.shifted.push_back(gradients_of(shifted));
+    edges.plain.push_back(differences_of(plain.primal));
+    pixels.shifted.push_back(pixels_of(shifted.mixed_primal));
+    pixels.plain.push_back(pixels_of(plain.primal));
+  }
+  CHECK(edges.worst_single_score() < kLimit);
+  CHECK(pixels.worst_single_score() < kLimit);
+
+  // Sums over the picture find a bias too faint for any one value. Their weights come from samples
+  // of their own.
+  const Values contrast =
+      differences_of(traced(world, tracing(false, kOff + kMostBatches + kBatches), 4 * kSpp).primal);
+  CHECK(edges.error(contrast).score() < kLimit);
+  CHECK(edges.error(contrast, 1.15).score() > kLimit);
+
+  const Values brightness(pixels.plain[0].size(), 1);
+  const Values gain = gain_weights(edges.plain);
+  while (std::sqrt(paired.error(gain).variance) > kPlantedBias / (2 * kGainLimit)) {
+    REQUIRE(paired.plain.size() < kMostBatches);
+    trace_pair();
+  }
+  CHECK(pixels.error(brightness).score() < kLimit);
+  CHECK(paired.error(gain).score() < kGainLimit);
+  for (const double factor : {1 - kPlantedBias, 1 + kPlantedBias}) {
+    CHECK(pixels.error(brightness, factor).score() > kLimit);
+    CHECK(paired.error(gain, factor).score() > kGainLimit);
+  }
+  fmt::print("DBG {} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f}\n", paired.plain.size(), edges.worst_single_score(), pixels.worst_single_score(), edges.error(contrast).score(), edges.error(contrast,1.15).score(), pixels.error(brightness).score(), std::min(pixels.error(brightness,1.03).score(),pixels.error(brightness,.97).score()), paired.error(gain).score(), std::min(paired.error(gain,1.03).score(),paired.error(gain,.97).score()));
 }
 
 const char* const kGlossy = R"({"type": "rough_plastic", "albedo": 0.5, "roughness": 0.15})";
