@@ -96,7 +96,8 @@ void match_windows(Picture& a, Picture& b) {
 }
 
 bool are_of_different_scenes(const Frame& a, const Frame& b) {
-  return !a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash;
+  return (!a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash) ||
+ is_outdated(a, b) || is_outdated(b, a);
 }
 
 std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,
@@ -114,7 +115,7 @@ Comparison compare_pictures(Picture test, Picture reference, CompareOptions opti
   match_windows(x, r);
   options.low_dynamic_range = x.low_dynamic_range && r.low_dynamic_range;
   if (x.low_dynamic_range != r.low_dynamic_range) {
-    notify(fmt::format("{} is clipped and taken as sRGB; any other tone curve counts as error",
+    notify(fmt::format("{} is clipped; that, and a tone curve such as filmic, count as error",
                        x.low_dynamic_range ? x.name : r.name));
   }
   voice_doubts(x, r, notify);

@@ -88,7 +88,9 @@ int MaterialReader::read_bsdf(Fields fields) {
   fields["name"].text();
   Material material;
   if (const Value albedo = fields["albedo"]) {
-    material.albedo = texture(albedo, Texels::color, kNonNegative, 1);
+    const bool is_model = *type < size_t(smooth_coat);
+    material.albedo =
+        add_texture(scene_, read_texture(albedo, Texels::color, kNonNegative, assets_, is_model));
   }
   if (const Value bump = fields["bump"]) {
     Texture heights = read_texture(bump, Texels::height, {}, assets_);
@@ -171,8 +173,10 @@ int MaterialReader::read_medium(Fields fields) {
     fields["sigma_s"].refuse("a scattering medium");
   }
   if (const Value law = fields["transmittance"]) {
-    const std::string name = (law.is(Json::Kind::object) ? law.member("type") : law).text();
-    if (name != "exponential") law.refuse(fmt::format("the transmittance \"{}\"", name));
+    const Value name = law.is(Json::Kind::object) ? law.member("type") : law;
+    if (!name.spells("exponential")) {
+      law.refuse(fmt::format("the transmittance \"{}\"", name.text()));
+    }
   }
   scene_.media.push_back(fields["sigma_a"].color(0) * density);
   // These matter only where light scatters.

@@ -5,6 +5,7 @@
 
 #include "blur/blur.h"
 #include "commands.h"
+#include "core/text.h"
 #include "reconstruct/reconstruct.h"
 #include "scene/load.h"
 
@@ -28,8 +29,10 @@ void print_summary(const Scene& scene) {
   std::set<const Bitmap*> bitmaps;
   size_t bytes = 0;
   for (const Texture& texture : scene.textures) {
-    if (!texture.bitmap || !bitmaps.insert(texture.bitmap.get()).second) continue;
-    bytes += texture.bitmap->bytes.size() + texture.bitmap->floats.size() * sizeof(float);
+    for (const Bitmap* bitmap : bitmaps_of(texture)) {
+      if (!bitmaps.insert(bitmap).second) continue;
+      bytes += bitmap->bytes.size() + bitmap->floats.size() * sizeof(float);
+    }
   }
   const Camera& camera = scene.camera;
   fmt::print("camera     {}x{}, {}\n", camera.width, camera.height,
@@ -65,7 +68,7 @@ Work declare_check(CLI::App& app) {
     const auto folder = std::filesystem::path(options->scene).parent_path();
     const SettingChecks checks{.reconstruct = parse_reconstruction,
                                .blur = [&](const std::string& spec) {
-                                 if (spec != "none") parse_blur(spec, folder);
+                                 if (lower_case(spec) != "none") parse_blur(spec, folder);
                                }};
     const Scene scene = load_scene(options->scene, options->overrides, print_message, checks);
     fmt::print("{}: no problems\n", options->scene);
