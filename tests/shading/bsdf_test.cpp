@@ -21,7 +21,7 @@ struct Sheet {
   BsdfSample draw(const Vec& wo, Random& random) const {
     const Bsdf<Float> picked = bsdf(random.next());
     const float lobe = random.next();
-    return sample(table, picked, wo, lobe, random.pair());
+    return sample(table, picked, wo, lobe, random.pair(), fold);
   }
   // Over the parts of a mixture, whose ratios are multiples of a fifth.
   template <class Part>
@@ -30,7 +30,8 @@ struct Sheet {
     const int picks = mixed ? 5 : 1;
     decltype(value_of(part(BsdfValue<Float>()))) sum{};
     for (int i = 0; i < picks; ++i) {
-      sum += value_of(part(evaluate(table, bsdf((float(i) + 0.5f) / 5), wo, wi))) / float(picks);
+      sum +=
+          value_of(part(evaluate(table, bsdf((float(i) + 0.5f) / 5), wo, wi, fold))) / float(picks);
     }
     return sum;
   }
@@ -41,9 +42,20 @@ struct Sheet {
     for (int i = 0; i < kSamples; ++i) sum += value_of(largest(draw(wo, random).weight));
     return sum / kSamples;
   }
+  DirectionTest density_test(const Vec& wo) const {
+    return {[&](Random& random) -> std::optional<Vec3f> {
+              const BsdfSample next = draw(wo, random);
+              if (any(has(next.flags, kDeltaLobe)) || !any(is_lit(next.weight))) return {};
+              return value_of(next.wi);
+            },
+            [&](Vec3f wi) {
+              return mean_of(wo, Vec::from(wi), [](const auto& value) { return value.pdf(); });
+            }};
+  }
 
   Scene scene;
   MaterialTable table;
+  Fold fold;
 };
 
 Vec at_angle(float radians) {
@@ -59,19 +71,26 @@ TEST_CASE("Each BSDF samples its own density", "[shading]") {
     for (const float angle : {0.45f, 1.25f, 2.6f}) {
       if (angle > 2 && !has_inside) continue;
       CAPTURE(material, angle);
-      const Vec wo = at_angle(angle);
-      const DirectionTest test(
-          [&](Random& random) -> std::optional<Vec3f> {
-            const BsdfSample next = sheet.draw(wo, random);
-            if (any(has(next.flags, kDeltaLobe)) || !any(is_lit(next.weight))) return {};
-            return value_of(next.wi);
-          },
-          [&](Vec3f wi) {
-            return sheet.mean_of(wo, Vec::from(wi), [](const auto& value) { return value.pdf(); });
-          });
+      const DirectionTest test = sheet.density_test(at_angle(angle));
       CHECK(test.passes());
       CHECK_FALSE(test.passes(0.1));
     }
+  }
+}
+
+TEST_CASE("A folded BSDF samples its own density, and keeps its albedo", "[shading]") {
+  for (const char* material :
+       {R"({"type": "lambert"})", R"({"type": "rough_conductor", "roughness": 0.3})",
+        R"({"type": "rough_dielectric", "roughness": 0.35})"}) {
+    CAPTURE(material);
+    Sheet sheet(material);
+    const Vec wo = at_angle(0.9f);
+    const double albedo = sheet.albedo(wo);
+    sheet.fold = {Mask::filled(true), at_angle(0.6f)};
+    const DirectionTest test = sheet.density_test(wo);
+    CHECK(test.passes());
+    CHECK_FALSE(test.passes(0.1));
+    CHECK(sheet.albedo(wo) == Approx(albedo).epsilon(0.005));
   }
 }
 

@@ -107,8 +107,13 @@ TEST_CASE("Absorption follows Beer's law, for shadow rays too", "[transport]") {
 
 TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixel", "[transport]") {
   // The share of each filter that lies over half a pixel to one side.
-  const std::pair<const char*, double> filters[] = {
-      {"dirac", 0}, {"box", 0}, {"tent", 0.125}, {"gaussian", 0.1585}, {"mitchell_netravali", 0.1207}, {"catmull_rom", 0.0807}, {"lanczos", 0.0808}};
+  const std::pair<const char*, double> filters[] = {{"dirac", 0},
+                                                    {"box", 0},
+                                                    {"tent", 0.125},
+                                                    {"gaussian", 0.1585},
+                                                    {"mitchell_netravali", 0.1207},
+                                                    {"catmull_rom", 0.0807},
+                                                    {"lanczos", 0.0808}};
   SceneFolder folder;
   for (const auto& [filter, share] : filters) {
     CAPTURE(filter);
@@ -129,7 +134,9 @@ TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixe
 }
 
 TEST_CASE("The two faces of a thin see-through sheet count once", "[transport]") {
-  for (const auto& [thickness, share] : {std::pair{1e-4, 0.4}, {0.1, 0.16}}) {
+  // The limit is 5e-4 of the root of the area, which is 7.1e-4 here.
+  for (const auto& [thickness, share] :
+       {std::pair{1e-4, 0.4}, {6e-4, 0.4}, {8e-4, 0.16}, {0.1, 0.16}}) {
     CAPTURE(thickness);
     const auto blind = [&, size = thickness](const char* position) {
       return fmt::format(R"({{"type": "cube", "transform": {{"position": {}, "scale": [1, {}, 1]}},

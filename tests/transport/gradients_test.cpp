@@ -65,7 +65,7 @@ struct Estimate {
   explicit Estimate(const Values& batches) {
     const auto count = double(batches.size());
     mean = std::accumulate(batches.begin(), batches.end(), 0.0) / count;
-    for (const double value : batches) variance += square(value - mean) / (count - 1) / count;
+    for (const double value : batches) variance += std::pow(value - mean, 2) / (count - 1) / count;
   }
 
   // How many standard errors it is from zero.

@@ -82,9 +82,7 @@ struct Lone {
   // keeps the weight of another direction on that side, which no rule depends on.
   bool steer(int depth, const Ray<Float>& ray) {
     const Vertex<Float> from = load(batch.vertices.data(), Int(0));
-    const Basis basis = basis_around(from.normal);
-    const BsdfValue<Float> value = evaluate(world.materials, from.bsdf, basis.to_local(from.wo),
-                                            basis.to_local(ray.direction));
+    const BsdfValue<Float> value = Shading(from, from.wo).value(world, from.bsdf, ray.direction);
     if (!any(is_lit(value.rough) & may_leave(world, from, ray.direction))) return false;
     const Vec3f normal = batch.vertices[0].geometric_normal;
     const float side = dot(value_of(ray.direction), normal);
@@ -113,7 +111,8 @@ struct Trace {
   Vertex<float> arrival{};
 };
 
-// Replays the random numbers of `original`, if given. With `steered` it also heads for its junction.
+// Replays the random numbers of `original`, if given. With `steered` it also heads for its
+// junction.
 Trace trace_path(Lone lone, const Trace* original = nullptr, bool steered = false) {
   Batch& batch = lone.batch;
   if (original != nullptr) batch.paths[0].stream = original->stream;
@@ -217,7 +216,9 @@ Scene cluttered_corner(const std::string& material, const std::vector<std::strin
        "transform": {"position": [0.1, 0.5, 1], "scale": [1, 1, 2], "rotation": [0, 0, 90]}},
       {"type": "quad", "bsdf": "wall", "ext_medium": "ink",
        "transform": {"position": [-0.6, 0.02, 0.9]}},)";
-  return SceneFolder().load(corner_scene(material, clutter + kLamp + "," + kSky), settings);
+  SceneFolder folder;
+  folder.write_pfm("map.pfm", 3, {0, 0.1f, 0.05f, 0.1f, 0, 0.02f, 0, 0.08f, 0.1f});
+  return folder.load(corner_scene(material, clutter + kLamp + "," + kSky), settings);
 }
 
 }  // namespace
@@ -245,6 +246,10 @@ TEST_CASE("A shift succeeds exactly when its reverse does", "[transport]") {
        {"integrator.enable_two_sided_shading=false"}},
       {R"({"type": "mixed", "bsdf0": {"type": "mirror"}, "bsdf1": {"type": "lambert"}})",
        {"camera.type=thinlens", "camera.aperture_size=0.2", "integrator.max_bounces=4"}},
+      {R"({"type": "lambert", "bump": {"type": "bitmap", "file": "map.pfm", "scale": 5}})", {}},
+      {R"({"type": "rough_dielectric", "roughness": 0.3,
+           "bump": {"type": "bitmap", "file": "map.pfm", "scale": 5}})",
+       {}},
   };
   std::map<std::string, Tally> tallies;
   for (const auto& [material, settings] : variants) {
