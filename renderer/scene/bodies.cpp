@@ -69,9 +69,16 @@ Measure measure_round(const RoundShape& shape, bool is_sphere) {
 // By surface. An instance's area stays in its own coordinates.
 std::vector<Measure> measure_surfaces(const Scene& scene, const std::vector<Body>& bodies) {
   std::vector<Measure> measures(bodies.size());
+  std::vector<bool> may_leak(scene.object_names.size()), with_volume(bodies.size());
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    if (bodies[i].leaks) may_leak[scene.surfaces[i].object] = true;
+  }
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    with_volume[i] = bodies[i].is_glass() || may_leak[scene.surfaces[i].object];
+  }
   const std::span triangles(scene.triangles);
   for (const Triangle& triangle : triangles.first(scene.unshared_triangles())) {
-    add_triangle(scene, triangle, bodies[triangle.surface].is_glass(), measures[triangle.surface]);
+    add_triangle(scene, triangle, with_volume[triangle.surface], measures[triangle.surface]);
   }
   std::map<int, std::map<int, Measure>> meshes;  // by first triangle, then by surface
   for (const Instance<float>& use : scene.instances) {
@@ -143,13 +150,30 @@ std::vector<Solid> find_solids(const Scene& scene, const std::vector<Measure>& m
   return solids;
 }
 
+bool has_tungstens_bump(const Scene& scene, const Surface& surface) {
+  const int bump = scene.materials[surface.material].bump;
+  return textured(scene.textures, bump).texture != kNone &&
+         scene.textures[bump].relief == Relief::steps;
+}
+
+void seal_closed_objects(const Scene& scene, const std::vector<Measure>& measures,
+                         std::vector<Body>& bodies) {
+  if (std::ranges::none_of(bodies, &Body::leaks)) return;
+  std::vector<Measure> objects(scene.object_names.size());
+  for (size_t i = 0; i < bodies.size(); ++i) objects[scene.surfaces[i].object].add(measures[i]);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    bodies[i].leaks = bodies[i].leaks && objects[scene.surfaces[i].object].volume() == 0;
+  }
+}
+
 }  // namespace
 
 Bodies::Bodies(const Scene& scene, const MaterialTable& materials) {
   for (const Surface& surface : scene.surfaces) {
     of_surface.push_back({.ior = ior_of(scene, materials, surface.material),
                           .see_through = materials.recipes[surface.material].see_through != 0,
-                          .emits = surface.emission != kNone});
+                          .emits = surface.emission != kNone,
+                          .leaks = has_tungstens_bump(scene, surface)});
   }
   const std::vector<Measure> measures = measure_surfaces(scene, of_surface);
   std::vector<double> sizes;
@@ -161,6 +185,7 @@ Bodies::Bodies(const Scene& scene, const MaterialTable& materials) {
     of_surface[surface].size = float(sizes[surface]);
     of_surface[surface].rank = rank++;
   }
+  seal_closed_objects(scene, measures, of_surface);
   solids = find_solids(scene, measures, of_surface);
 }
 

@@ -16,6 +16,9 @@ struct Body {
   float ior = 0;   // 0 unless some part of its material refracts
   int solid = kNone;
   bool see_through = false, emits = false;
+  // Tungsten's bump maps let some light through, which is part of their look. A closed object
+  // stays dark inside.
+  bool leaks = false;
 
   bool is_glass() const { return ior > 0; }
   bool is_opaque() const { return !is_glass() && !see_through; }

@@ -47,6 +47,7 @@ Finish<float> finish_of(const World& world, const Surface& surface, const Body& 
           .cos_cone = std::max(surface.cos_cone, 0.0f),
           .emission = emission,
           .is_mixture = is_mixture(world.scene.materials, surface.material),
+          .leaks = body.leaks,
           .sheet_thickness = body.see_through ? kSheetShare * body.size : 0};
 }
 

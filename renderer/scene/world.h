@@ -26,6 +26,7 @@ struct Finish {
   F cos_cone;
   Textured<F> emission;
   IntOf<F> is_mixture;  // whether its BSDF depends on a random number
+  IntOf<F> leaks;       // as in Body
   // Modellers give blinds and leaves two faces, and mean one sheet. A ray that has passed through
   // the surface passes freely through it again if the faces are closer than this.
   F sheet_thickness;

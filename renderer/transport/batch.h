@@ -46,7 +46,7 @@ struct Vertex {
   Vec3<F> normal;  // for shading; on a two-sided surface it faces wo
   IntOf<F> surface;
   Vec3<F> wo;
-  IntOf<F> folds;  // see Fold; any other surface drops the directions that would go through it
+  IntOf<F> folds;                      // see Fold; may_leave has the rule for any other surface
   IntOf<F> front_medium, back_medium;  // by the geometric normal; may be kSameMedium
   Bsdf<F> bsdf;
 };

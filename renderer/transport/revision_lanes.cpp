@@ -21,7 +21,8 @@ bool look_alike(const World& world, const Vertex<float>& a, const Vertex<float>&
   return a.bsdf.kind == b.bsdf.kind && a.bsdf.material == b.bsdf.material &&
          std::abs(a.bsdf.ior_scale - b.bsdf.ior_scale) < 1e-4f && !differ(a.normal, b.normal) &&
          !differ(a.bsdf.albedo * a.bsdf.tint, b.bsdf.albedo * b.bsdf.tint) &&
-         (is_opaque || (medium(a, true) == medium(b, true) && medium(a, false) == medium(b, false)));
+         (is_opaque ||
+          (medium(a, true) == medium(b, true) && medium(a, false) == medium(b, false)));
 }
 
 class Probe {
@@ -79,7 +80,8 @@ class Probe {
           vertex.distance * cosine < world_.finishes[vertex.surface].sheet_thickness;
       return (again && was_one_sheet != is_one_sheet) ||
              (batch_.contact_flags[slot] & kHasLayers) != 0 ||
-             (vertex.folds != 0 && std::abs(dot(vertex.normal, vertex.geometric_normal)) < 0.9999f) ||
+             (vertex.folds != 0 &&
+              std::abs(dot(vertex.normal, vertex.geometric_normal)) < 0.9999f) ||
              !look_alike(world_, vertex, nearest[slot]) ||
              differ(batch_.emissions[slot].radiance, emissions[slot].radiance);
     });
@@ -93,6 +95,7 @@ class Probe {
       const Vertex<float>& vertex = batch_.vertices[slot];
       const Vec3f &direction = batch_.rays[slot].direction, &normal = vertex.geometric_normal;
       if (vertex.bsdf.kind != int(MaterialKind::null) && vertex.folds == 0 &&
+          !world_.bodies.of_surface[vertex.surface].leaks &&
           dot(direction, normal) * dot(vertex.wo, normal) < 0 &&
           dot(direction, vertex.normal) * dot(vertex.wo, vertex.normal) > 0) {
         through.push_back(slot);

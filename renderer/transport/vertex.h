@@ -52,12 +52,13 @@ struct Shading {
   Fold fold;
 };
 
-// No light goes through an opaque surface, wherever its shading normal points. The scene may also
-// ask that the two normals agree on the side.
+// No light goes through an opaque surface, wherever its shading normal points, unless its body
+// leaks. The scene may also ask that the two normals agree on the side.
 DELRAY_INLINE Mask may_leave(const World& world, const Vertex<Float>& vertex,
                              const Vec& direction) {
   const Float height = dot(direction, vertex.geometric_normal);
   Mask allowed = height * dot(vertex.wo, vertex.geometric_normal) > 0.0f;
+  if (!all(allowed)) allowed |= load(world.finishes.data(), vertex.surface).leaks != 0;
   if (world.scene.paths.consistency_checks) {
     allowed &= dot(direction, vertex.normal) * dot(direction, true_normal(vertex)) > 0.0f;
   }

@@ -105,6 +105,27 @@ TEST_CASE("Absorption follows Beer's law, for shadow rays too", "[transport]") {
         Approx(std::exp(-1.4) * 0.8 / (4 * kPi) * 0.5 / kPi).epsilon(0.003));
 }
 
+TEST_CASE("Tungsten's bump map lets light through an open surface only", "[transport]") {
+  SceneFolder folder;
+  folder.write_pfm("map.pfm", 3, {0, 1, 0.5f, 1, 0, 0.2f, 0, 0.8f, 1});
+  // The camera looks down at a floor that has no light but from below.
+  const auto floor = [&](const char* type, const std::vector<std::string>& settings) {
+    const World world(folder.load(fmt::format(R"({{"camera": {{"resolution": 8, "transform":
+                           {{"position": [0, 1, 0], "look_at": 0, "up": [0, 0, 1]}}}},
+            "primitives": [{{"type": "infinite_sphere_cap", "emission": 1, "cap_angle": 89,
+                             "transform": {{"rotation": [180, 0, 0]}}}},
+              {{"type": "{}", "transform": {{"scale": 3}},
+                "bsdf": {{"type": "lambert", "bump": "map.pfm"}}}}]}})",
+                                              type),
+                                  settings));
+    return mean_of(traced(world, tracing(false), 256).primal);
+  };
+  CHECK(floor("quad", {}) > 1e-3);
+  CHECK(floor("quad", {"integrator.enable_consistency_checks=true"}) == 0);
+  CHECK(floor("cube", {}) == 0);
+  CHECK(floor("sphere", {}) == 0);
+}
+
 TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixel", "[transport]") {
   // The share of each filter that lies over half a pixel to one side.
   const std::pair<const char*, double> filters[] = {{"dirac", 0},
