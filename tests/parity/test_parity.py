@@ -1,6 +1,5 @@
 """Each feature of the scene format, against the block means that Tungsten gave for it."""
 
-import dataclasses
 import sys
 from pathlib import Path
 
@@ -8,14 +7,13 @@ import pytest
 
 sys.path.append(str(Path(__file__).parents[2] / "tools/bench"))
 
-from parity import render_ours
+from parity import notices_fault, render_ours
 from parity_assets import write_assets
 from parity_blocks import block_means, difference, read_record
 from parity_cases import CASES
 
 RECORD = read_record()
 RECORDED = [case for case in CASES if not case.differs_by_design]
-each_case = pytest.mark.parametrize("case", RECORDED, ids=lambda case: case.name)
 
 
 @pytest.fixture(scope="module")
@@ -25,22 +23,18 @@ def assets(tmp_path_factory):
     return folder
 
 
-def from_tungsten(case, assets, *options):
-    picture = render_ours(Path("delray"), case, assets, "--threads", "1", *options)
-    return difference(block_means(picture), RECORD[case.name])
-
-
 def test_the_record_has_each_case_once():
     assert list(RECORD) == [case.name for case in RECORDED]
 
 
-@each_case
+@pytest.mark.parametrize("case", RECORDED, ids=lambda case: case.name)
 def test_the_picture_is_tungstens(case, assets):
-    assert from_tungsten(case, assets).in_tolerances < 1
+    picture = render_ours(Path("delray"), case, assets)
+    assert difference(block_means(picture), RECORD[case.name]).in_tolerances < 1
 
 
-@each_case
-def test_a_planted_fault_is_noticed(case, assets):
-    # With a quarter of the samples the noise doubles, so the fault must show twice as plainly.
-    quick = dataclasses.replace(case, samples=case.samples // 4)
-    assert from_tungsten(quick, assets, "--set", case.fault).in_tolerances > 2
+# parity.py does this for every case whenever it writes the record.
+@pytest.mark.parametrize("name", ["rough_conductor", "light quad power", "lens disk"])
+def test_a_planted_fault_is_noticed(name, assets):
+    [case] = [case for case in CASES if case.name == name]
+    assert notices_fault(Path("delray"), case, assets, RECORD[name])

@@ -17,7 +17,6 @@ constexpr double kLimit = 6;
 constexpr double kGainLimit = 5, kPlantedBias = 0.03;
 constexpr int kMostBatches = 30 * kBatches;
 
-const int kOff = getenv("OFF") ? atoi(getenv("OFF")) : 0; // DBG
 using Values = std::vector<double>;
 
 double grey(const Image& image, int x, int y) {
@@ -76,6 +75,11 @@ struct Estimate {
 
 // Estimates of the same values with shifts and without, by batch.
 struct Rivals {
+  void add(Values with_shifts, Values without) {
+    shifted.push_back(std::move(with_shifts));
+    plain.push_back(std::move(without));
+  }
+
   // The errors of a weighted sum. `gain` plants a bias.
   Estimate error(const Values& weights, double gain = 1) const {
     Values errors;
@@ -119,23 +123,26 @@ Values gain_weights(const std::vector<Values>& batches) {
   return weights;
 }
 
+void check_sum(const Rivals& rivals, const Values& weights, double limit) {
+  CHECK(rivals.error(weights).score() < limit);
+  CHECK(rivals.error(weights, 1 - kPlantedBias).score() > limit);
+  CHECK(rivals.error(weights, 1 + kPlantedBias).score() > limit);
+}
+
 void check_agreement(Scene scene) {
   const World world(std::move(scene));
-  // Gradients and the differences of their own base paths share much of their noise.
-  Rivals edges, pixels, paired;
+  // Paired with their own base paths, shifted estimates share much of their noise.
+  Rivals edges, pixels, paired_edges, paired_pixels;
   const auto trace_pair = [&] {
-    Frame frame = traced(world, tracing(true, kOff + paired.plain.size()), kSpp);
-    paired.shifted.push_back(gradients_of(frame));
-    paired.plain.push_back(differences_of(frame.primal));
-    return frame;
+    const Frame frame = traced(world, tracing(true, paired_edges.plain.size()), kSpp);
+    paired_edges.add(gradients_of(frame), differences_of(frame.primal));
+    paired_pixels.add(pixels_of(frame.mixed_primal), pixels_of(frame.primal));
   };
   for (int batch = 0; batch < kBatches; ++batch) {
-    const Frame shifted = trace_pair();
-    const Frame plain = traced(world, tracing(false, kOff + kMostBatches + batch), 2 * kSpp);
-    edges.shifted.push_back(gradients_of(shifted));
-    edges.plain.push_back(differences_of(plain.primal));
-    pixels.shifted.push_back(pixels_of(shifted.mixed_primal));
-    pixels.plain.push_back(pixels_of(plain.primal));
+    trace_pair();
+    const Frame plain = traced(world, tracing(false, kMostBatches + batch), 2 * kSpp);
+    edges.add(paired_edges.shifted.back(), differences_of(plain.primal));
+    pixels.add(paired_pixels.shifted.back(), pixels_of(plain.primal));
   }
   CHECK(edges.worst_single_score() < kLimit);
   CHECK(pixels.worst_single_score() < kLimit);
@@ -143,23 +150,19 @@ void check_agreement(Scene scene) {
   // Sums over the picture find a bias too faint for any one value. Their weights come from samples
   // of their own.
   const Values contrast =
-      differences_of(traced(world, tracing(false, kOff + kMostBatches + kBatches), 4 * kSpp).primal);
+      differences_of(traced(world, tracing(false, kMostBatches + kBatches), 4 * kSpp).primal);
+  const Values brightness(pixels.plain[0].size(), 1);
   CHECK(edges.error(contrast).score() < kLimit);
   CHECK(edges.error(contrast, 1.15).score() > kLimit);
+  CHECK(pixels.error(brightness).score() < kLimit);
 
-  const Values brightness(pixels.plain[0].size(), 1);
   const Values gain = gain_weights(edges.plain);
-  while (std::sqrt(paired.error(gain).variance) > kPlantedBias / (2 * kGainLimit)) {
-    REQUIRE(paired.plain.size() < kMostBatches);
+  while (std::sqrt(paired_edges.error(gain).variance) > kPlantedBias / (2 * kGainLimit)) {
+    REQUIRE(paired_edges.plain.size() < kMostBatches);
     trace_pair();
   }
-  CHECK(pixels.error(brightness).score() < kLimit);
-  CHECK(paired.error(gain).score() < kGainLimit);
-  for (const double factor : {1 - kPlantedBias, 1 + kPlantedBias}) {
-    CHECK(pixels.error(brightness, factor).score() > kLimit);
-    CHECK(paired.error(gain, factor).score() > kGainLimit);
-  }
-  fmt::print("DBG {} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f}\n", paired.plain.size(), edges.worst_single_score(), pixels.worst_single_score(), edges.error(contrast).score(), edges.error(contrast,1.15).score(), pixels.error(brightness).score(), std::min(pixels.error(brightness,1.03).score(),pixels.error(brightness,.97).score()), paired.error(gain).score(), std::min(paired.error(gain,1.03).score(),paired.error(gain,.97).score()));
+  check_sum(paired_edges, gain, kGainLimit);
+  check_sum(paired_pixels, brightness, kLimit);
 }
 
 const char* const kGlossy = R"({"type": "rough_plastic", "albedo": 0.5, "roughness": 0.15})";
@@ -173,6 +176,7 @@ TEST_CASE("Gradients are unbiased for each material", "[transport]") {
   materials.emplace_back(R"({"type": "rough_dielectric", "roughness": 0.3}, "int_medium": "ink")");
   materials.emplace_back(R"({"type": "forward"}, "int_medium": "ink")");
   materials.emplace_back(R"({"type": "lambert", "bump": {"type": "bitmap", "file": "map.pfm"}})");
+  materials.emplace_back(R"({"type": "rough_dielectric", "roughness": 0.3, "bump": "map.pfm"})");
   // Roughness on both sides of the threshold for reconnection.
   materials.emplace_back(R"({"type": "rough_conductor", "roughness":
       {"type": "checker", "on_color": 0.02, "off_color": 0.4, "res_u": 5, "res_v": 5}})");

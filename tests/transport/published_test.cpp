@@ -51,10 +51,11 @@ TEST_CASE("The standard scenes match their published images", "[published]") {
       for (size_t i = 0; i < errors.size(); ++i) {
         errors[i] = std::abs(errors[i] - expected[i]) / std::max(expected[i], 1e-6);
       }
-      { auto m = block_means(image); for (int i=0;i<64;++i) if (errors[i]>0.025) fmt::print("DBG {} {} row {} col {} {:+.3f} of {:.4f} (mean {:.3f})\n", name, integrator, i/8,i%8, m[i]/expected[i]-1, expected[i], mean_of(published)); }
       std::sort(errors.begin(), errors.end());
       CHECK(std::abs(mean_of(image) / mean_of(published) - 1) < 0.015);
       CHECK(errors[errors.size() / 2] < 0.02);
+      // With these samples, Tungsten's own worst block is about 6% off.
+      CHECK(errors.back() < 0.08);
     }
   }
 }

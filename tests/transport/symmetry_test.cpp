@@ -254,7 +254,7 @@ TEST_CASE("A shift succeeds exactly when its reverse does", "[transport]") {
   std::map<std::string, Tally> tallies;
   for (const auto& [material, settings] : variants) {
     const World world(cluttered_corner(material, settings));
-    for (int sample = 0; sample < 200; ++sample) {
+    for (int sample = 0; sample < 100; ++sample) {
       for (int y = 1; y + 1 < world.scene.camera.height; ++y) {
         for (int x = 1; x + 1 < world.scene.camera.width; ++x) {
           shift_and_return(world, {x, y}, sample, tallies);

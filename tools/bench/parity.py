@@ -1,6 +1,7 @@
 """Renders each feature of the scene format with delray and with Tungsten, and compares them.
 
-Needs NumPy and Pillow. Exits with 1 if any case differs by more than its noise explains.
+Needs NumPy and Pillow. Exits with 1 if any case differs by more than its noise explains, or
+would not notice its planted fault.
 """
 
 import argparse
@@ -28,8 +29,8 @@ from PIL import Image
 TUNGSTEN_EFFORT = 16
 HEADING = f"""\
 Block means that Tungsten rendered from the scenes of tools/bench/parity_cases.py, with
-{TUNGSTEN_EFFORT} times each case's samples. A case has {ROWS} rows of {COLUMNS} blocks, as R G B.
-Written by tools/bench/parity.py --tungsten PATH --record."""
+{TUNGSTEN_EFFORT} times each case's samples or more. A case has {ROWS} rows of {COLUMNS} blocks,
+as R G B. Written by tools/bench/parity.py --tungsten PATH --record."""
 
 
 def picture_name(case: Case) -> str:
@@ -75,6 +76,12 @@ def render_ours(
     command = ["render", "scene.json", "-o", picture_name(case), "--integrator", integrator]
     command += ["--reconstruct", "none" if integrator == "path" else "l2", *options]
     return picture_from([program, *command], case, folder)
+
+
+def notices_fault(program: Path, case: Case, folder: Path, theirs: Pixels) -> bool:
+    """Whether the case is sharp enough that its planted fault is plainly out of tolerance."""
+    faulty = render_ours(program, case, folder, "--set", case.fault)
+    return difference(block_means(faulty), theirs).in_tolerances > 2
 
 
 def render_tungsten(program: Path, case: Case, folder: Path) -> Pixels:
@@ -140,6 +147,9 @@ def main() -> int:
                 remark = "differs by design" if case.differs_by_design else "DIFFERS"
                 faults += int(not case.differs_by_design)
                 differing.append((ours, theirs))
+            elif not notices_fault(options.delray, case, folder, means[case.name]):
+                remark = "MISSES ITS PLANTED FAULT"
+                faults += 1
             print(f"{case.name:32} {found.mean:+7.2%} {found.worst_block:7.2%}  {remark}", flush=True)
     if options.record:
         kept = [case.name for case in CASES if not case.differs_by_design]

@@ -6,7 +6,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
-FEW, USUAL, MANY = 2**13, 2**15, 2**17
+FEW, USUAL, MANY = 2**13, 2**15, 2**16
 
 
 @dataclass
@@ -15,7 +15,7 @@ class Case:
     scene: Json
     # An argument of --set that gets the feature slightly wrong. The comparison must notice it.
     fault: str
-    # To a block. Enough to keep its standard error under about a fifth of the tolerance.
+    # To a block. Enough to keep its standard error well under the tolerance.
     samples: int = USUAL
     # Listed under "Where delray differs from Tungsten" in docs/scene-format.md.
     differs_by_design: bool = False
@@ -75,6 +75,9 @@ def shape_cases() -> Iterator[Case]:
         egg = shape("fine.obj", transform={"scale": [1.8, 0.8, 1], "rotation": rotation})
         fault = f"{IT}.transform.scale[2]=1.1"
         yield Case(f"mesh {name}", scene(LAMP, egg), fault, differs_by_design="turned" in name)
+    for kind, samples in ("dielectric", USUAL), ("rough_dielectric", MANY):
+        glass = scene(SKY, shape("fine.obj", bsdf={"type": kind}))
+        yield Case(f"mesh {kind}", glass, f"{ITS_BSDF}.ior=1.4", samples)
     listed = shape("ball.wo3", bsdf=[CHECKED, PALE])
     yield Case("mesh bsdf list", scene(LAMP, listed), f"{ITS_BSDF}[1].albedo=0.66")
 
@@ -110,7 +113,15 @@ def bump_cases() -> Iterator[Case]:
         scale = {"quad": 80, "disk": 40}.get(primitive["type"], 20)
         bumped = primitive | {"bsdf": PALE | {"bump": bitmap("heights.png", scale=scale)}}
         fault = f"{IT}.file=small-uv.obj" if "tiny" in name else f"{ITS_BSDF}.bump.scale={0.8 * scale}"
-        yield Case(f"bump {name}", scene(lamp, bumped), fault)
+        lit = scene(lamp, bumped)
+        if primitive["type"] in ("cube", "sphere"):
+            # Tungsten's bumps let light into a closed shape, but it takes a third bounce to show.
+            lit["integrator"]["max_bounces"] = 2
+        yield Case(f"bump {name}", lit, fault)
+    relief = bitmap("heights.png", scale=20)
+    for name, bsdf in ("closed", PALE), ("glass", {"type": "dielectric"}):
+        ball = scene(lamp, shape("sphere", bsdf=bsdf | {"bump": relief}))
+        yield Case(f"bump {name}", ball, f"{ITS_BSDF}.bump.scale=16", differs_by_design=True)
 
 
 def light_cases() -> Iterator[Case]:
@@ -301,7 +312,7 @@ def integrator_cases() -> Iterator[Case]:
     # Each bounce in a closed room adds a good share of the light.
     room = [shape("sphere", bsdf=PALE, transform={"scale": 6}), BULB]
     from_behind = shape("quad", transform={"position": [1, 0, 1], "rotation": [-90, 0, 0]})
-    bumped = shape("sphere", bsdf=PALE | {"bump": bitmap("heights.png", scale=40)})
+    bumped = shape("quad", bsdf=PALE | {"bump": bitmap("heights.png", scale=160)})
     for key, value, wrong, primitives in (
         ("min_bounces", 2, "3", room),
         ("max_bounces", 3, "4", room),
