@@ -75,9 +75,14 @@ def shape_cases() -> Iterator[Case]:
         egg = shape("fine.obj", transform={"scale": [1.8, 0.8, 1], "rotation": rotation})
         fault = f"{IT}.transform.scale[2]=1.1"
         yield Case(f"mesh {name}", scene(LAMP, egg), fault, differs_by_design="turned" in name)
-    for kind, samples in ("dielectric", USUAL), ("rough_dielectric", MANY):
-        glass = scene(SKY, shape("fine.obj", bsdf={"type": kind}))
-        yield Case(f"mesh {kind}", glass, f"{ITS_BSDF}.ior=1.4", samples)
+    # Glass differs as far as its shading normals lean, since delray neither makes nor loses light.
+    for name, kind, keys in (
+        ("glass", "dielectric", {"recompute_normals": True}),
+        ("frosted glass", "rough_dielectric", {"smooth": False}),
+        ("leaning glass", "dielectric", {}),
+    ):
+        glass = scene(SKY, shape("fine.wo3", bsdf={"type": kind}, **keys))
+        yield Case(f"mesh {name}", glass, f"{ITS_BSDF}.ior=1.4", MANY, "leaning" in name)
     listed = shape("ball.wo3", bsdf=[CHECKED, PALE])
     yield Case("mesh bsdf list", scene(LAMP, listed), f"{ITS_BSDF}[1].albedo=0.66")
 
@@ -165,7 +170,7 @@ def light_cases() -> Iterator[Case]:
     yield Case("light several", several, f"{IT}.emission=8")
     yield Case("light none", scene(ball), "primitives.ball.bsdf.albedo=0.66")
     twice = scene(ball, LAMP, LAMP | {"name": "it"})
-    yield Case("light coincident", twice, f"{IT}.emission=4.5", differs_by_design=True)
+    yield Case("light coincident", twice, f"{IT}.emission=4.5")
 
 
 def material_case(name: str, bsdf: Json, fault: str, differs_by_design: bool = False) -> Case:
