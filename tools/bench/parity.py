@@ -150,7 +150,9 @@ def main() -> int:
             elif not notices_fault(options.delray, case, folder, means[case.name]):
                 remark = "MISSES ITS PLANTED FAULT"
                 faults += 1
-            print(f"{case.name:32} {found.mean:+7.2%} {found.worst_block:7.2%}  {remark}", flush=True)
+            print(
+                f"{case.name:32} {found.mean:+7.2%} {found.worst_block:7.2%}  {remark}", flush=True
+            )
     if options.record:
         kept = [case.name for case in CASES if not case.differs_by_design]
         write_record(HEADING, {name: means[name] for name in kept if name in means})

@@ -21,7 +21,8 @@ def noise(seed: int, *shape: int) -> NDArray[np.float64]:
 
 
 def levels(seed: int, *shape: int) -> NDArray[np.uint8]:
-    return np.array(LEVELS, np.uint8)[(noise(seed, *shape) ** 2 * len(LEVELS)).astype(int)]
+    picks = (noise(seed, *shape) ** 2 * len(LEVELS)).astype(int)
+    return np.array(np.take(LEVELS, picks), np.uint8)
 
 
 def write_pfm(path: Path, texels: NDArray[np.float64]) -> None:

@@ -106,8 +106,8 @@ def shape_cases() -> Iterator[Case]:
 
 def bump_cases() -> Iterator[Case]:
     shapes = {kind: shape(kind) for kind in SHAPES}
-    for kind, scale in ("quad", [5, 1, 2]), ("cube", [2.5, 1, 1.5]):
-        shapes[f"stretched {kind}"] = shape(kind, transform=TURNED | {"scale": scale})
+    for kind, sides in ("quad", [5, 1, 2]), ("cube", [2.5, 1, 1.5]):
+        shapes[f"stretched {kind}"] = shape(kind, transform=TURNED | {"scale": sides})
     shapes["stretched mesh"] = shape("fine.obj", transform={"scale": [1.8, 0.8, 1]})
     shapes["small uv triangles"] = shape("small-uv.obj")
     shapes["tiny uv triangles"] = shape("tiny-uv.obj")
@@ -117,7 +117,9 @@ def bump_cases() -> Iterator[Case]:
         # Tungsten divides a quad's slopes by its size.
         scale = {"quad": 80, "disk": 40}.get(primitive["type"], 20)
         bumped = primitive | {"bsdf": PALE | {"bump": bitmap("heights.png", scale=scale)}}
-        fault = f"{IT}.file=small-uv.obj" if "tiny" in name else f"{ITS_BSDF}.bump.scale={0.8 * scale}"
+        fault = (
+            f"{IT}.file=small-uv.obj" if "tiny" in name else f"{ITS_BSDF}.bump.scale={0.8 * scale}"
+        )
         lit = scene(lamp, bumped)
         if primitive["type"] in ("cube", "sphere"):
             # Tungsten's bumps let light into a closed shape, but it takes a third bounce to show.
@@ -186,7 +188,11 @@ def material_cases() -> Iterator[Case]:
     for kind in kinds.split():
         yield material_case(kind, {"type": kind, "albedo": TINT}, dimmed)
     # These ignore their albedo.
-    for kind, fault in ("thinsheet", "ior=1.55"), ("smooth_coat", "ior=1.4"), ("transparency", "alpha=0.9"):
+    for kind, fault in (
+        ("thinsheet", "ior=1.55"),
+        ("smooth_coat", "ior=1.4"),
+        ("transparency", "alpha=0.9"),
+    ):
         yield material_case(kind, {"type": kind, "albedo": TINT}, fault)
     yield material_case("forward", {"type": "forward"}, "type=thinsheet")
     yield material_case("null", {"type": "null"}, "type=mirror")
@@ -196,12 +202,14 @@ def material_cases() -> Iterator[Case]:
         for distribution in "ggx", "beckmann":
             bsdf = rough | {"distribution": distribution}
             yield material_case(f"{kind} {distribution}", bsdf, "roughness=0.34")
-    layer = {"sigma_a": [0.1, 0.3, 0.6], "thickness": 0.7, "ior": 1.7}
+    layer: Json = {"sigma_a": [0.1, 0.3, 0.6], "thickness": 0.7, "ior": 1.7}
     for kind in "plastic", "thinsheet":
         bsdf = {"type": kind, "albedo": TINT, **layer}
         yield material_case(f"{kind} absorbing", bsdf, "thickness=0.63")
     # Tungsten leaves the absorption out of some reflected rays, and these never meet a point.
-    ball = shape("sphere", bsdf={"type": "rough_plastic", "roughness": 0.3, "albedo": TINT, **layer})
+    ball = shape(
+        "sphere", bsdf={"type": "rough_plastic", "roughness": 0.3, "albedo": TINT, **layer}
+    )
     lit = scene({"type": "point", "power": 300, "transform": ABOVE}, ball)
     lit["integrator"]["max_bounces"] = 2
     yield Case("rough_plastic absorbing", lit, f"{ITS_BSDF}.thickness=0.63")
@@ -214,7 +222,7 @@ def material_cases() -> Iterator[Case]:
         bsdf = {"type": "smooth_coat", "substrate": substrate, **layer}
         yield material_case(f"coated {name}", bsdf, "thickness=0.55")
 
-    mixed = {"type": "mixed", "bsdf0": CHECKED, "albedo": TINT}
+    mixed: Json = {"type": "mixed", "bsdf0": CHECKED, "albedo": TINT}
     others: dict[str, tuple[Json, str]] = {
         "gold": ({"type": "conductor", "material": "Au"}, "albedo=0.95"),
         "eta and k": ({"type": "conductor", "eta": [1, 2, 3], "k": [3, 1, 0.5]}, "k[0]=2.7"),
