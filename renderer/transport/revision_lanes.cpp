@@ -21,8 +21,7 @@ bool look_alike(const World& world, const Vertex<float>& a, const Vertex<float>&
   return a.bsdf.kind == b.bsdf.kind && a.bsdf.material == b.bsdf.material &&
          std::abs(a.bsdf.ior_scale - b.bsdf.ior_scale) < 1e-4f && !differ(a.normal, b.normal) &&
          !differ(a.bsdf.albedo * a.bsdf.tint, b.bsdf.albedo * b.bsdf.tint) &&
-         (is_opaque ||
-          (medium(a, true) == medium(b, true) && medium(a, false) == medium(b, false)));
+         (is_opaque || (medium(a, true) == medium(b, true) && medium(a, false) == medium(b, false)));
 }
 
 class Probe {
@@ -80,8 +79,7 @@ class Probe {
           vertex.distance * cosine < world_.finishes[vertex.surface].sheet_thickness;
       return (again && was_one_sheet != is_one_sheet) ||
              (batch_.contact_flags[slot] & kHasLayers) != 0 ||
-             (vertex.folds != 0 &&
-              std::abs(dot(vertex.normal, vertex.geometric_normal)) < 0.9999f) ||
+             (vertex.folds != 0 && std::abs(dot(vertex.normal, vertex.geometric_normal)) < 0.9999f) ||
              !look_alike(world_, vertex, nearest[slot]) ||
              differ(batch_.emissions[slot].radiance, emissions[slot].radiance);
     });
