@@ -93,6 +93,7 @@ class Probe {
       const Vertex<float>& vertex = batch_.vertices[slot];
       const Vec3f &direction = batch_.rays[slot].direction, &normal = vertex.geometric_normal;
       if (vertex.bsdf.kind != int(MaterialKind::null) && vertex.folds == 0 &&
+          !world_.bodies.of_surface[vertex.surface].leaks &&
           dot(direction, normal) * dot(vertex.wo, normal) < 0 &&
           dot(direction, vertex.normal) * dot(vertex.wo, vertex.normal) > 0) {
         through.push_back(slot);

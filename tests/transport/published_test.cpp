@@ -54,6 +54,8 @@ TEST_CASE("The standard scenes match their published images", "[published]") {
       std::sort(errors.begin(), errors.end());
       CHECK(std::abs(mean_of(image) / mean_of(published) - 1) < 0.015);
       CHECK(errors[errors.size() / 2] < 0.02);
+      // With these samples, Tungsten's own worst block is about 6% off.
+      CHECK(errors.back() < 0.08);
     }
   }
 }
