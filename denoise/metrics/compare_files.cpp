@@ -53,6 +53,9 @@ void voice_doubts(const Picture& test, const Picture& reference, const Notify& n
     notify(fmt::format(
         "{} and {} are of different scenes or --set values, and that difference counts as error",
         test.name, reference.name));
+  } else if (!same_rules(x, r)) {
+    notify(describe_outdated(is_outdated(x, r) ? test.name : reference.name) +
+           ", and that difference counts as error");
   }
   if (is_biased(r)) {
     const bool blurred = !setting(r, "blur").empty();
@@ -96,8 +99,7 @@ void match_windows(Picture& a, Picture& b) {
 }
 
 bool are_of_different_scenes(const Frame& a, const Frame& b) {
-  return (!a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash) ||
- is_outdated(a, b) || is_outdated(b, a);
+  return !a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash;
 }
 
 std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,

@@ -99,14 +99,28 @@ inline double render_seconds(const Frame& frame) {
   return found == frame.seconds.end() ? 0 : found->second;
 }
 
-// The oldest release that traces the frame's picture of its scene. Frames of 0.1 lack it.
+// The oldest release that is known to trace the frame's picture of its scene.
 inline constexpr const char* kRulesSetting = "rules";
 inline constexpr const char* kFirstRules = "0.1";
+inline constexpr const char* kLatestRules = "0.2";
+
+// Whether it has samples of delray 0.1, which did not record its rules.
+inline bool predates_rules(const Frame& frame) {
+  return !frame.scene_hash.empty() && frame.spp() > 0 && !frame.settings.contains(kRulesSetting);
+}
 
 // Whether `frame` was traced by a release whose picture of the scene is not the one in `other`.
 inline bool is_outdated(const Frame& frame, const Frame& other) {
-  return !frame.scene_hash.empty() && !frame.settings.contains(kRulesSetting) &&
-         other.settings.contains(kRulesSetting) && setting(other, kRulesSetting) != kFirstRules;
+  return predates_rules(frame) && other.settings.contains(kRulesSetting) &&
+         setting(other, kRulesSetting) != kFirstRules;
+}
+
+inline std::string describe_outdated(const std::string& name) {
+  return name + " is from delray 0.1, which traced the glass, coincident faces or tilted normals of this scene differently";
+}
+
+inline bool same_rules(const Frame& a, const Frame& b) {
+  return !is_outdated(a, b) && !is_outdated(b, a);
 }
 
 inline bool same_view(const Frame& a, const Frame& b) {
@@ -116,7 +130,7 @@ inline bool same_view(const Frame& a, const Frame& b) {
 
 // Whether a sample index stands for the same paths in both.
 inline bool same_sampling(const Frame& a, const Frame& b) {
-  return same_view(a, b) && a.seed == b.seed && setting(a, "sequence") == setting(b, "sequence") &&
+  return same_view(a, b) && same_rules(a, b) && a.seed == b.seed && setting(a, "sequence") == setting(b, "sequence") &&
          setting(a, "integrator") == setting(b, "integrator");
 }
 

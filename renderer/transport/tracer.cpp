@@ -245,6 +245,7 @@ Frame Tracer::frame() const {
   frame.samples = state_->traced;
   frame.tone_map = scene.defaults.tone_map;
   frame.scene_hash = scene.hash;
+  frame.settings[kRulesSetting] = kLatestRules;
   frame.settings["integrator"] = state_->settings.gradients ? "gradient" : "path";
   std::vector<Image> coverage = state_->film.develop(frame.spp(), scene.unit, frame);
   for (size_t i = 0; i < coverage.size(); ++i) {

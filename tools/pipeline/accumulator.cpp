@@ -57,7 +57,7 @@ Frame blank_frame(const Scene& scene, const Sampling& sampling) {
 }
 
 void record_rules(Frame& frame, const World& world) {
-  frame.settings[kRulesSetting] = DELRAY_DISPATCH(is_revised)(world) ? "0.2" : kFirstRules;
+  frame.settings[kRulesSetting] = DELRAY_DISPATCH(is_revised)(world) ? kLatestRules : kFirstRules;
 }
 
 Accumulator::Accumulator(const World& world, Sampling sampling)
@@ -65,6 +65,7 @@ Accumulator::Accumulator(const World& world, Sampling sampling)
       sampling_(std::move(sampling)),
       blank_(blank_frame(world.scene, sampling_)),
       bands_(bands_of(blank_.window, {0, 0, blank_.full_width, blank_.full_height})) {
+  record_rules(blank_, world);
   open(0);
   pass_size_ = tracers_.front()->pass_size();
 }

@@ -164,11 +164,9 @@ void require_compatible(const Frame& a, const std::string& name_a, const Frame& 
       "the seed", [](const Frame& frame) { return frame.seed; }, seed_advice);
   require("the integrator", [](const Frame& frame) { return setting(frame, "integrator"); });
   if (a.scene_hash != b.scene_hash) throw Error("{}", scene_difference(a, name_a, b, name_b));
-  if (is_outdated(a, b) || is_outdated(b, a)) {
-    throw Error(
-        "{} is from delray 0.1, which traced the glass, coincident faces or tilted normals of this "
-        "scene differently, so its samples can't be mixed with those of {}",
-        is_outdated(a, b) ? name_a : name_b, is_outdated(a, b) ? name_b : name_a);
+  if (!same_rules(a, b)) {
+    throw Error("{}, so its samples can't be mixed with those of {}",
+        describe_outdated(is_outdated(a, b) ? name_a : name_b), is_outdated(a, b) ? name_b : name_a);
   }
   try {
     joined(a.samples, b.samples);
@@ -189,6 +187,7 @@ void add_frame(Frame& sum, Frame other) {
     if (!expected) expected = other.extra_layers.extract(kExpectedEmissionLayer);
     add_sampled_layers(sum, other);
     sum.extra_layers.insert(std::move(expected));
+    sum.settings.insert(other.settings.extract(kRulesSetting));  // a frame of 0.1 has none
     sum.seconds["render"] += other.seconds["render"];
     for (const char* key : {kRaysSetting, kBadSamplesSetting}) {
       add_to_tally(sum, key, tally(other, key));

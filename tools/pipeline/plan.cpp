@@ -104,6 +104,14 @@ void continue_from(const fs::path& path, Plan& plan) {
   }
 }
 
+// Only the world can tell whether a saved frame of 0.1 still shows the scene.
+void require_same_picture(const fs::path& path, const World& world, Plan& plan) {
+  record_rules(plan.blank, world);
+  if (!is_outdated(plan.saved, plan.blank)) return;
+  throw Error("{}, so it can't be continued. Choose another name, or discard it with --restart",
+              describe_outdated(path.string()));
+}
+
 }  // namespace
 
 void record_goal(Frame& frame, const Goal& goal) {
@@ -150,6 +158,7 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
   set_goal(options, saved ? holding_of(*saved).header : Frame{}, defaults.spp, plan);
   if (saved && is_complete_as_it_is(*saved, options, plan)) {
     plan.saved = read_frame(*saved);
+    if (predates_rules(plan.saved)) require_same_picture(*saved, World(std::move(scene)), plan);
     plan.outputs.check(plan.saved);
     return plan;
   }
@@ -162,9 +171,8 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
   plan.outputs.require_room(window, frame_channels(plan.sampling, plan.finishing.reconstruction),
                             true);
   plan.world = std::make_unique<World>(std::move(scene));
-  record_rules(plan.blank, *plan.world);
-  if (saved) continuable_header(*saved, plan);  // now that the rules are known
   if (saved) continue_from(*saved, plan);
+  if (predates_rules(plan.saved)) require_same_picture(*saved, *plan.world, plan);
   if (saved && !options.resume) {
     notify(fmt::format("going on from the {} spp in {}; --restart would discard them",
                        plan.saved.spp(), saved->string()));

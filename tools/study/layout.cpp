@@ -224,6 +224,12 @@ void Layout::require_same_view(const fs::path& file, const Frame& header) const 
       file.string());
 }
 
+bool Layout::outdates(const Frame& header) {
+  if (!predates_rules(header) || header.scene_hash != blank.scene_hash) return false;
+  if (!blank.settings.contains(kRulesSetting)) record_rules(blank, world());
+  return is_outdated(header, blank);
+}
+
 void Layout::remember(bool renders) const {
   std::error_code error;
   fs::create_directories(snapshot_folder(options.folder), error);

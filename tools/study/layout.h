@@ -38,6 +38,10 @@ class Layout {
   // Throws unless the header is of the study's scene and crop.
   void require_same_view(const std::filesystem::path& file, const Frame& header) const;
 
+  // Whether the frame is from a release that traced another picture of the scene. It may have to
+  // build the world to tell.
+  bool outdates(const Frame& header);
+
   // Saves the definition, for later commands. A command that renders nothing leaves the methods,
   // levels and seeds as they were.
   void remember(bool renders) const;

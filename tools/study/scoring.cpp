@@ -197,6 +197,10 @@ void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Pic
         result.notes.push_back(fmt::format(
             "{} is of another scene, resolution or --set, and that difference counts as error.",
             picture.name));
+      } else if (is_outdated(picture.header, truth.header)) {
+        result.notes.push_back(describe_outdated(picture.name) + ", and that difference counts as error.");
+      } else if (is_outdated(truth.header, picture.header)) {
+        refuse_outdated_truth(layout);
       }
       const Comparison comparison =
           compare(picture.image, truth.image, options, truth.standard_error);

@@ -33,11 +33,14 @@ bool is_enough(const Layout& layout, const Goal& goal, const Holding& saved) {
          (goal.samples && header.spp() >= goal.samples->end);
 }
 
-// Its own reference is set aside if a restart has changed the view.
-bool is_replaced(const Layout& layout) {
+// Its own reference is set aside if a restart has changed the view, or finds it outdated.
+bool is_replaced(Layout& layout) {
   const fs::path file = layout.reference_file();
-  return layout.options.restart && layout.options.reference.empty() && is_frame_file(file) &&
-         !same_view(read_frame_header(file), layout.blank);
+  if (!layout.options.restart || !layout.options.reference.empty() || !is_frame_file(file)) {
+    return false;
+  }
+  const Frame header = read_frame_header(file);
+  return !same_view(header, layout.blank) || layout.outdates(header);
 }
 
 void require_same_scene(const Layout& layout, const Frame& header) {
@@ -50,7 +53,7 @@ void require_same_scene(const Layout& layout, const Frame& header) {
 
 }  // namespace
 
-void check_truth(const Layout& layout) {
+void check_truth(Layout& layout) {
   const fs::path file = layout.reference_file();
   if (!fs::exists(file)) {
     if (output_format(file) == OutputFormat::exr) return;
@@ -61,13 +64,19 @@ void check_truth(const Layout& layout) {
     layout.require_same_view(file, read_frame_header(file));
   }
   std::vector<std::string> notes;
-  read_truth(layout, notes);
+  if (layout.outdates(read_truth(layout, notes).header)) refuse_outdated_truth(layout);
 }
 
-void make_truth(const Layout& layout, const RenderHooks& hooks) {
+void refuse_outdated_truth(const Layout& layout) {
+  throw Error("the reference {}: {}", describe_outdated(layout.reference_file().string()),
+              layout.options.reference.empty() ? "run the study with --restart to make a new one"
+                                               : "give --reference a new name");
+}
+
+void make_truth(Layout& layout, const RenderHooks& hooks) {
   const StudyOptions& study = layout.options;
   const fs::path file = layout.reference_file();
-  if (is_replaced(layout)) layout.guard.set_aside(file, "is of another scene, resolution or crop");
+  if (is_replaced(layout)) layout.guard.set_aside(file, "is of another scene, resolution, crop or release");
   RenderOptions options;
   options.resume = fs::exists(file);
   options.crop = study.crop;
