@@ -16,6 +16,7 @@ struct World;
 enum ContactMark : uint8_t {
   kSharesFront = 1,  // from the front, another face in its place may matter
   kSharesBack = 2,
+  kSharesBoth = kSharesFront | kSharesBack,
   kBoundsSolid = 4,
 };
 

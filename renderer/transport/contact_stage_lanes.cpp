@@ -1,5 +1,6 @@
 // Decides what a ray sees where faces coincide, and which glasses and media meet there.
 
+#include "scene/sites.h"
 #include "transport/stages.h"
 
 namespace delray::DELRAY_ISA {
@@ -8,9 +9,9 @@ namespace {
 constexpr int kMostFaces = 16;
 
 bool hits_front(const World& world, const Ray<float>& ray, const Hit<float>& hit) {
-  const auto& [a, b, c] = world.scene.triangles[hit.primitive].vertices;
-  const auto at = [&](int32_t vertex) { return world.scene.vertices[vertex].position; };
-  return dot(cross(at(b) - at(a), at(c) - at(a)), ray.direction) < 0;
+  const auto [a, b, c] = triangle_corners(world.scene, {hit.primitive, hit.instance});
+  const float turn = hit.instance == kNone ? 1 : world.scene.instances[hit.instance].handedness;
+  return turn * dot(cross(b - a, c - a), ray.direction) < 0;
 }
 
 // Whether other faces in the hit's place could matter.
