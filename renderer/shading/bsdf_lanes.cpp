@@ -74,6 +74,23 @@ BsdfValue<Float> evaluate_unfolded(const MaterialTable& table, const Bsdf<Float>
   return value;
 }
 
+// Inside glass, folding could keep a path creeping along the wall for ever. So a reflection that
+// goes through the true surface leaves there, as it would by the far slope of a real bump.
+struct Escape {
+  Escape(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo, const Fold& fold)
+      : boundary(load(table.optics.data(), bsdf.material), bsdf, wo),
+        possible(fold.active & is(bsdf.kind, kRefractive) & (bsdf.coat == kNone) &
+                 boundary.refracts & (boundary.eta > 1.0f)) {}
+
+  // For a direction that misleads.
+  Mask takes(const Vec& wi) const { return possible & (wi.z * boundary.side > 0.0f); }
+  // As for refracted radiance.
+  Float gain(Mask taken) const { return select(taken, square(boundary.eta), 1.0f); }
+
+  Boundary boundary;
+  Mask possible;
+};
+
 }  // namespace
 
 Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>& uv, Float pick) {
@@ -126,12 +143,17 @@ BsdfValue<Float> evaluate(const MaterialTable& table, const Bsdf<Float>& bsdf, c
   BsdfValue<Float> value = evaluate_unfolded(table, bsdf, wo, wi);
   if (!any(fold.active)) return value;
   const Vec twin = fold.mirror(wi);
-  const Mask stays = !fold.misleads(wi), arrives = fold.misleads(twin);
+  const Escape escape(table, bsdf, wo, fold);
+  const Mask escapes = fold.misleads(wi) & escape.takes(wi);
+  const Mask stays = escapes | (!fold.misleads(wi));
+  const Mask arrives = fold.misleads(twin) & (!escape.takes(twin));
   const BsdfValue<Float> folded =
       any(arrives) ? only(arrives, evaluate_unfolded(table, bsdf, wo, twin)) : zeros<BsdfValue>();
   const BsdfValue<Float> own = only(stays, value);
-  return {own.rough + folded.rough, own.sharp + folded.sharp, own.rough_pdf + folded.rough_pdf,
-          own.sharp_pdf + folded.sharp_pdf, value.rough_probability};
+  const Float gain = escape.gain(escapes);
+  return {own.rough * gain + folded.rough, own.sharp * gain + folded.sharp,
+          own.rough_pdf + folded.rough_pdf, own.sharp_pdf + folded.sharp_pdf,
+          value.rough_probability};
 }
 
 BsdfSample sample(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo, Float pick,
@@ -143,7 +165,13 @@ BsdfSample sample(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec
   if (const Mask coated = bsdf.coat != kNone; any(coated)) {
     lobe = select(coated, coat_of(table, bsdf, wo).sample(bsdf.coat_tint, pick, beneath), lobe);
   }
-  if (any(fold.active)) lobe.wi = select(fold.misleads(lobe.wi), fold.mirror(lobe.wi), lobe.wi);
+  if (any(fold.active)) {
+    const Mask misleads = fold.misleads(lobe.wi);
+    const Escape escape(table, bsdf, wo, fold);
+    const Mask escapes = misleads & escape.takes(lobe.wi);
+    lobe.wi = select(misleads & (!escapes), fold.mirror(lobe.wi), lobe.wi);
+    lobe.weight = lobe.weight * escape.gain(escapes);
+  }
   const BsdfValue<Float> value = evaluate(table, bsdf, wo, lobe.wi, fold);
   const Mask rough = has(lobe.flags, kRoughLobe), delta = has(lobe.flags, kDeltaLobe);
   const Float lobe_pdf = select(rough, value.rough_pdf, value.sharp_pdf);
