@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
 #include "core/threads.h"
 #include "transport/revision.h"
@@ -12,16 +13,28 @@ constexpr int kPaths = 256, kLeastTasks = 8, kMostTasks = 128, kDepth = 6;
 
 bool differ(const Vec3f& a, const Vec3f& b) { return length(a - b) > 0.01f * length(a + b); }
 
+// Equal materials may be written twice.
+bool same_optics(const World& world, int a, int b) {
+  const auto words = [&](int material) {
+    using Words = std::array<int32_t, sizeof(Optics<float>) / sizeof(int32_t)>;
+    return material == kNone ? Words{} : std::bit_cast<Words>(world.materials.optics[material]);
+  };
+  return words(a) == words(b);
+}
+
 bool look_alike(const World& world, const Vertex<float>& a, const Vertex<float>& b) {
   const auto medium = [&](const Vertex<float>& vertex, bool front) {
     const bool turned = dot(vertex.geometric_normal, a.geometric_normal) < 0;
     return front != turned ? vertex.front_medium : vertex.back_medium;
   };
   const bool is_opaque = world.bodies.of_surface[a.surface].is_opaque();
-  return a.bsdf.kind == b.bsdf.kind && a.bsdf.material == b.bsdf.material &&
+  return a.bsdf.kind == b.bsdf.kind && std::abs(a.bsdf.roughness - b.bsdf.roughness) < 1e-3f &&
+         same_optics(world, a.bsdf.material, b.bsdf.material) &&
+         same_optics(world, a.bsdf.coat, b.bsdf.coat) &&
          std::abs(a.bsdf.ior_scale - b.bsdf.ior_scale) < 1e-4f && !differ(a.normal, b.normal) &&
          !differ(a.bsdf.albedo * a.bsdf.tint, b.bsdf.albedo * b.bsdf.tint) &&
-         (is_opaque || (medium(a, true) == medium(b, true) && medium(a, false) == medium(b, false)));
+         (is_opaque ||
+          (medium(a, true) == medium(b, true) && medium(a, false) == medium(b, false)));
 }
 
 class Probe {
@@ -53,36 +66,82 @@ class Probe {
   }
 
  private:
+  // What 0.1 may have found at the end of a ray.
+  struct Sight {
+    int32_t slot;
+    Vertex<float> vertex;
+    Vec3f radiance;
+  };
+
+  // It took one face alone, and rounding chose which of those in a place.
+  std::vector<Sight> single_faces(int depth) {
+    NeighbourSearch search;
+    for (const int32_t slot : slots_) {
+      if (batch_.hits[slot].primitive != kNone)
+        search.own.hits.push_back({slot, batch_.hits[slot]});
+    }
+    find_points(world_, batch_.rays.data(), search.own);
+    find_neighbours(world_, world_.contacts.widest_error, search);
+
+    const std::vector<Hit<float>> hits = batch_.hits;
+    const std::vector<Vertex<float>> previous = batch_.vertices;
+    const std::vector<int32_t> flags = batch_.contact_flags;
+    std::ranges::fill(batch_.contact_flags, 0);
+    std::vector<Sight> sights;
+    SlotList round(kPaths);
+    for (auto& faces = search.found.hits; !faces.empty();) {
+      // Each round takes one more face of each ray.
+      round.clear();
+      std::erase_if(faces, [&](const Crossing<float>& face) {
+        const auto& [slot, own] = search.own.hits[face.slot];
+        if (!round.empty() && round.end()[-1] == slot) return false;
+        round.push(slot);
+        batch_.hits[slot] = face.hit;
+        batch_.hits[slot].distance = own.distance;
+        return true;
+      });
+      find_vertices(world_, batch_, round, depth);
+      for (const int32_t slot : round) {
+        sights.push_back({slot, std::exchange(batch_.vertices[slot], previous[slot]),
+                          batch_.emissions[slot].radiance});
+      }
+    }
+    batch_.hits = hits;
+    batch_.contact_flags = flags;
+    return sights;
+  }
+
   bool meets_other_vertices(int depth) {
     const std::vector<Vertex<float>> previous = batch_.vertices;
     world_.accelerator.intersect(slots_.span(), batch_.rays.data(), Coherence::none,
                                  batch_.hits.data());
-    // 0.1 took the nearest face alone.
-    std::vector<int32_t> flags(batch_.slots);
-    flags.swap(batch_.contact_flags);
-    find_vertices(world_, batch_, slots_, depth);
-    const std::vector<Vertex<float>> nearest = std::exchange(batch_.vertices, previous);
-    const std::vector<Emission<float>> emissions = batch_.emissions;
-    flags.swap(batch_.contact_flags);
-    if (!world_.contacts.marks.empty()) resolve_contacts(world_, batch_, slots_);
+    const bool has_contacts = !world_.contacts.marks.empty();
+    const std::vector<Sight> sights = has_contacts ? single_faces(depth) : std::vector<Sight>();
+    if (has_contacts) resolve_contacts(world_, batch_, slots_);
     find_vertices(world_, batch_, slots_, depth);
 
-    return std::ranges::any_of(slots_, [&](int32_t slot) {
-      const Vertex<float>& vertex = batch_.vertices[slot];
-      if (vertex.surface == kNone) return false;
-      const float cosine = std::abs(dot(vertex.wo, vertex.geometric_normal));
-      const bool again = depth > 0 && (batch_.steps[slot].flags & kPassLobe) != 0 &&
-                         previous[slot].surface == vertex.surface;
-      // It measured a sheet's thickness against its distance from the camera.
-      const bool was_one_sheet = vertex.distance < 1e-4f * length(vertex.position);
-      const bool is_one_sheet =
-          vertex.distance * cosine < world_.finishes[vertex.surface].sheet_thickness;
-      return (again && was_one_sheet != is_one_sheet) ||
-             (batch_.contact_flags[slot] & kHasLayers) != 0 ||
-             (vertex.folds != 0 && std::abs(dot(vertex.normal, vertex.geometric_normal)) < 0.9999f) ||
-             !look_alike(world_, vertex, nearest[slot]) ||
-             differ(batch_.emissions[slot].radiance, emissions[slot].radiance);
-    });
+    const auto is_gone = [&](const Sight& sight) {
+      return !look_alike(world_, batch_.vertices[sight.slot], sight.vertex) ||
+             differ(batch_.emissions[sight.slot].radiance, sight.radiance);
+    };
+    return std::ranges::any_of(sights, is_gone) || std::ranges::any_of(slots_, [&](int32_t slot) {
+             return follows_new_rule(slot, depth > 0 ? previous[slot].surface : kNone);
+           });
+  }
+
+  bool follows_new_rule(int32_t slot, int previous_surface) const {
+    const Vertex<float>& vertex = batch_.vertices[slot];
+    if (vertex.surface == kNone) return false;
+    const bool again =
+        previous_surface == vertex.surface && (batch_.steps[slot].flags & kPassLobe) != 0;
+    // It measured a sheet's thickness against its distance from the camera.
+    const bool was_one_sheet = vertex.distance < 1e-4f * length(vertex.position);
+    const bool is_one_sheet = vertex.distance * std::abs(dot(vertex.wo, vertex.geometric_normal)) <
+                              world_.finishes[vertex.surface].sheet_thickness;
+    const bool folds =
+        vertex.folds != 0 && std::abs(dot(vertex.normal, vertex.geometric_normal)) < 0.9999f;
+    return (again && was_one_sheet != is_one_sheet) || folds ||
+           (batch_.contact_flags[slot] & kHasLayers) != 0;
   }
 
   // It let tilted normals send rays through opaque faces. Those into a solid brought no light.
