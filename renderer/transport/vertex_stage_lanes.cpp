@@ -64,16 +64,24 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
     pick = draw_at(load(batch.paths.data(), slot), depth, kMixtureDraw).x;
   }
   const Bsdf<Float> bsdf = bsdf_at(world.materials, finish.material, point.uv, pick);
-  const Mask folds = is_clear(bsdf) | (finish.bump_axes >= int(BumpAxes::tangent));
-  const Float facing = select(
-      folds, dot(wo, point.geometric_normal) * dot(point.shading_normal, point.geometric_normal),
-      dot(wo, point.shading_normal));
+  Vec normal = point.shading_normal;
+  const Float lean = dot(normal, point.geometric_normal);
+  // A mesh's normal that is this far off would lose most of the light.
+  const Mask is_astray = (abs(lean) < 0.5f) & (finish.bump == kNone);
+  // One that lies in the face is tipped to a side.
+  if (const Mask sideless = abs(lean) < 1e-3f; any(sideless)) {
+    normal = select(sideless, normalize(normal + point.geometric_normal * copy_sign(1e-3f, lean)),
+                    normal);
+  }
+  const Mask folds = is_clear(bsdf) | (finish.bump_axes >= int(BumpAxes::tangent)) | is_astray;
+  const Float facing =
+      select(folds, dot(wo, point.geometric_normal) * copy_sign(1.0f, lean), dot(wo, normal));
   const Mask flip = (finish.two_sided != 0) & (facing < 0.0f);
   Vertex<Float> vertex{point.position,
                        point.error,
                        point.geometric_normal,
                        hit.distance,
-                       select(flip, -point.shading_normal, point.shading_normal),
+                       select(flip, -normal, normal),
                        point.surface,
                        wo,
                        flag_if(folds, 1),

@@ -141,6 +141,20 @@ TEST_CASE("A height or normal map loses no light on an opaque surface", "[transp
   }
 }
 
+TEST_CASE("A mesh's normal that lies almost in its face loses no light", "[transport]") {
+  Studio studio;
+  for (const char* normal : {"1 0 0", "1 0.3 0", "0 -0.3 1"}) {
+    studio.write("face.obj",
+                 fmt::format("v -1 0 -1\nv 0 0 2\nv 1 0 -1\nvn {}\nf 1//1 2//1 3//1\n", normal));
+    for (const double height : {3, -3}) {
+      CAPTURE(normal, height);
+      const std::string face =
+          studio.shape("face.obj", R"("smooth": true, "bsdf": {"type": "mirror"})");
+      CHECK(studio.brightness({kWhiteSky, face}, {.eye = {1, height, 0.5}}) == Approx(1));
+    }
+  }
+}
+
 TEST_CASE("No light gets into a closed mesh", "[transport]") {
   const std::string sun = R"({"type": "infinite_sphere_cap", "emission": 100})";
   for (const Pose& pose : {kUpright, kPoses[2]}) {
