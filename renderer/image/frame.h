@@ -116,7 +116,9 @@ inline bool is_outdated(const Frame& frame, const Frame& other) {
 }
 
 inline std::string describe_outdated(const std::string& name) {
-  return name + " is from delray 0.1, which traced the glass, coincident faces or tilted normals of this scene differently";
+  return name +
+         " is from delray 0.1, which traced the glass, coincident faces or tilted normals of this "
+         "scene differently";
 }
 
 inline bool same_rules(const Frame& a, const Frame& b) {
@@ -130,7 +132,8 @@ inline bool same_view(const Frame& a, const Frame& b) {
 
 // Whether a sample index stands for the same paths in both.
 inline bool same_sampling(const Frame& a, const Frame& b) {
-  return same_view(a, b) && same_rules(a, b) && a.seed == b.seed && setting(a, "sequence") == setting(b, "sequence") &&
+  return same_view(a, b) && same_rules(a, b) && a.seed == b.seed &&
+         setting(a, "sequence") == setting(b, "sequence") &&
          setting(a, "integrator") == setting(b, "integrator");
 }
 

@@ -56,7 +56,9 @@ std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, const fs
   if (bitmap) return bitmap;
   bitmap = std::make_shared<Bitmap>();
   jobs_.push_back({name, fs::file_size(path), [=](Outcome& outcome) {
-                     ImageFile image = read_image_file(path, Orientation::as_stored, is_color(decoding.texels) ? Content::color : Content::data);
+                     ImageFile image = read_image_file(
+                         path, Orientation::as_stored,
+                         is_color(decoding.texels) ? Content::color : Content::data);
                      const float largest = largest_texel(image);
                      const bool revised = image.revision > 0;
                      Replaced replaced;

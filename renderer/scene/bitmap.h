@@ -20,7 +20,9 @@ enum class Texels {
   picture_opacity,
 };
 
-inline bool is_color(Texels texels) { return texels == Texels::color || texels == Texels::linear_color; }
+inline bool is_color(Texels texels) {
+  return texels == Texels::color || texels == Texels::linear_color;
+}
 
 // One channel in place of what `Texels` would take.
 enum class Channel { r, g, b, a, luminance, usual };

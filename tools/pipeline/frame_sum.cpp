@@ -166,7 +166,8 @@ void require_compatible(const Frame& a, const std::string& name_a, const Frame& 
   if (a.scene_hash != b.scene_hash) throw Error("{}", scene_difference(a, name_a, b, name_b));
   if (!same_rules(a, b)) {
     throw Error("{}, so its samples can't be mixed with those of {}",
-        describe_outdated(is_outdated(a, b) ? name_a : name_b), is_outdated(a, b) ? name_b : name_a);
+                describe_outdated(is_outdated(a, b) ? name_a : name_b),
+                is_outdated(a, b) ? name_b : name_a);
   }
   try {
     joined(a.samples, b.samples);

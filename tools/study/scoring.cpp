@@ -198,7 +198,8 @@ void score_cells(const Layout& layout, const std::vector<Cell>& cells, const Pic
             "{} is of another scene, resolution or --set, and that difference counts as error.",
             picture.name));
       } else if (is_outdated(picture.header, truth.header)) {
-        result.notes.push_back(describe_outdated(picture.name) + ", and that difference counts as error.");
+        result.notes.push_back(describe_outdated(picture.name) +
+                               ", and that difference counts as error.");
       } else if (is_outdated(truth.header, picture.header)) {
         refuse_outdated_truth(layout);
       }

@@ -76,7 +76,8 @@ void refuse_outdated_truth(const Layout& layout) {
 void make_truth(Layout& layout, const RenderHooks& hooks) {
   const StudyOptions& study = layout.options;
   const fs::path file = layout.reference_file();
-  if (is_replaced(layout)) layout.guard.set_aside(file, "is of another scene, resolution, crop or release");
+  if (is_replaced(layout))
+    layout.guard.set_aside(file, "is of another scene, resolution, crop or release");
   RenderOptions options;
   options.resume = fs::exists(file);
   options.crop = study.crop;
