@@ -50,8 +50,8 @@ void for_each_overlap(const std::vector<Patch>& patches,
   std::ranges::sort(sorted, {}, [](const Bounded& item) { return item.low.x; });
   for (auto a = sorted.begin(); a != sorted.end(); ++a) {
     for (auto b = a + 1; b != sorted.end() && b->low.x <= a->high.x; ++b) {
-      const bool boxes_meet = (b->low.y <= a->high.y) & (a->low.y <= b->high.y) &
-                              (b->low.z <= a->high.z) & (a->low.z <= b->high.z);
+      const bool boxes_meet = b->low.y <= a->high.y && a->low.y <= b->high.y &&
+                              b->low.z <= a->high.z && a->low.z <= b->high.z;
       if (boxes_meet && std::abs(dot(a->normal, b->normal)) > 1 - 1e-6 &&
           reaches(patches[a->index], a->normal, patches[b->index]) &&
           reaches(patches[b->index], b->normal, patches[a->index])) {

@@ -15,6 +15,7 @@ constexpr float kSheetShare = 5e-4f;  // of a surface's size
 
 std::vector<bool> see_through_surfaces(const Bodies& bodies) {
   std::vector<bool> flags;
+  flags.reserve(bodies.of_surface.size());
   for (const Body& body : bodies.of_surface) flags.push_back(body.see_through);
   return flags;
 }

@@ -49,7 +49,8 @@ void Shifter::start() {
       }
       const int neighbour = base + kSideSteps[side].y * job_.tile.width + kSideSteps[side].x;
       const Vertex<float>& vertex = batch_.vertices[neighbour];
-      if ((batch_.contact_flags[slot] = batch_.contact_flags[neighbour]) != 0) {
+      batch_.contact_flags[slot] = batch_.contact_flags[neighbour];
+      if (batch_.contact_flags[slot] != 0) {
         batch_.contacts[slot] = batch_.contacts[neighbour];
         batch_.amendments[slot] = batch_.amendments[neighbour];
       }

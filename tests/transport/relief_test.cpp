@@ -109,7 +109,8 @@ TEST_CASE("Tilted normals neither make nor lose light in glass", "[transport]") 
   for (const std::string type : {"sphere", "cube", "ball.obj"}) {
     const auto furnace = [&](const std::string& bsdf) {
       const std::string smooth = type == "ball.obj" ? R"("smooth": true, )" : "";
-      return Primitives{kWhiteSky, studio.shape(type, smooth + R"("bsdf": {)" + bsdf + "}")};
+      return Primitives{kWhiteSky,
+                        studio.shape(type, fmt::format(R"({}"bsdf": {{{}}})", smooth, bsdf))};
     };
     const std::string rough = R"("type": "rough_dielectric", "roughness": 0.1)";
     for (const std::string& bump : bumps) {
@@ -121,7 +122,8 @@ TEST_CASE("Tilted normals neither make nor lose light in glass", "[transport]") 
         CHECK(largest_miss(frame.primal, {}) < 1.001 * std::sqrt(3.0));
       }
       // Microfacets lose a little at each bounce, with or without a bump.
-      const double brightness = studio.brightness(furnace(rough + "," + bump), view);
+      const double brightness =
+          studio.brightness(furnace(fmt::format("{}, {}", rough, bump)), view);
       CHECK(brightness < 1.01);
       CHECK(brightness > 0.9 * studio.brightness(furnace(rough), view));
     }
