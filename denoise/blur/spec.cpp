@@ -91,7 +91,7 @@ double read_size(const BlurKind& kind, std::string_view text) {
 std::vector<std::string> join_values(const std::vector<std::string_view>& pieces) {
   std::vector<std::string> options;
   for (size_t i = 2; i < pieces.size(); ++i) {
-    if (options.empty() || pieces[i].find('=') != std::string_view::npos) {
+    if (options.empty() || pieces[i].contains('=')) {
       options.emplace_back(pieces[i]);
     } else {
       options.back().append(":").append(pieces[i]);
@@ -106,7 +106,7 @@ Blur read_spec(std::string_view spec) {
   blur.kind = &find_named(blur_kinds(), "blur", pieces[0]);
   if (pieces.size() < 2) throw UsageError("it needs a size, as in {}:3", blur.kind->name);
   const std::string size = lower_case(std::string(pieces[1]));
-  if (size.find('=') != std::string::npos) {
+  if (size.contains('=')) {
     throw UsageError("options follow the size after a colon, as in {}:3:passes=2", blur.kind->name);
   }
   const size_t cross = size.find('x');

@@ -251,7 +251,7 @@ constexpr std::array kMetrics = {
 };
 
 bool contains(const std::vector<std::string>& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
+  return std::ranges::contains(names, name);
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ Comparison compare_pictures(Picture test, Picture reference, CompareOptions opti
   }
   voice_doubts(x, r, notify);
   Comparison comparison = compare(x.image, r.image, options, r.standard_error);
-  if (std::ranges::count(comparison.scores, "relmse_floor", &Score::name) > 0) {
+  if (std::ranges::contains(comparison.scores, "relmse_floor", &Score::name)) {
     if (const auto error = error_beyond_floor(r.header, options, comparison["relmse_floor"].value,
                                               comparison["relmse_corrected"].value)) {
       notify(fmt::format(

@@ -27,7 +27,7 @@ std::vector<fs::path> control_groups(const fs::path& root, std::string_view cont
   for (std::string id, names, group;
        getline(file, id, ':') && getline(file, names, ':') && getline(file, group);) {
     // Version 2 names no controllers.
-    if (!names.empty() && std::ranges::count(split(names, ','), controller) == 0) continue;
+    if (!names.empty() && !std::ranges::contains(split(names, ','), controller)) continue;
     folders.push_back(root / "sys/fs/cgroup" / names);
     for (const fs::path& part : fs::path(group).relative_path()) {
       folders.push_back(folders.back() / part);

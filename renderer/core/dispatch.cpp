@@ -38,7 +38,7 @@ InstructionSet instruction_set() { return chosen(); }
 
 void use_instruction_set(InstructionSet set) {
   const std::vector<InstructionSet> sets = available_instruction_sets();
-  if (std::find(sets.begin(), sets.end(), set) == sets.end()) {
+  if (!std::ranges::contains(sets, set)) {
     throw Error("{} is not available on this processor or in this build", name_of(set));
   }
   chosen() = set;

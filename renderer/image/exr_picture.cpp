@@ -125,7 +125,7 @@ bool mend_overflow(const fs::path& path, const Layer& layer, Image& image) {
 float largest_color_value(const Layer& layer, const std::vector<std::string>& suffixes) {
   float largest = 65504;  // of halves, the narrowest type, in which luminance-chroma is decoded
   for (const auto& [suffix, channel] : layer.channels) {
-    if (suffix != "a" && std::ranges::count(suffixes, suffix) != 0) {
+    if (suffix != "a" && std::ranges::contains(suffixes, suffix)) {
       largest = std::max(largest, layer.part->largest.at(channel));
     }
   }

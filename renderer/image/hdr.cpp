@@ -86,7 +86,7 @@ struct Axis {
 ImageFile decode_hdr(const fs::path& path, std::string_view bytes) {
   Reader reader(path, bytes);
   for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
-    if (line.starts_with("FORMAT=") && line.find("rgbe") == std::string_view::npos) {
+    if (line.starts_with("FORMAT=") && !line.contains("rgbe")) {
       reader.refuse("is an HDR image whose FORMAT is not RGBE: convert it to RGB");
     }
   }

@@ -79,7 +79,7 @@ class Reader {
 
   // Levels from 0 up are traces.
   static void warn(j_common_ptr jpeg, int level) {
-    if (level < 0 && std::ranges::count(kHarmlessWarnings, jpeg->err->msg_code) == 0) fail(jpeg);
+    if (level < 0 && !std::ranges::contains(kHarmlessWarnings, jpeg->err->msg_code)) fail(jpeg);
   }
 
   void read_header(std::string_view bytes) {

@@ -20,11 +20,11 @@ bool spoils_pixels(std::string_view warning) {
   if (warning.ends_with("CRC error")) {
     // A chunk of any other name may be one that matters, with its name damaged.
     constexpr std::array kMetadata = {"iCCP", "tEXt", "zTXt", "iTXt", "eXIf", "pHYs", "tIME"};
-    return std::ranges::count(kMetadata, chunk) == 0;
+    return !std::ranges::contains(kMetadata, chunk);
   }
   constexpr std::array kSurplus = {"IDAT: Too much image data", "IDAT: Extra compressed data",
                                    "tRNS: invalid with alpha channel"};
-  return (chunk == "IDAT" || chunk == "tRNS") && std::ranges::count(kSurplus, warning) == 0 &&
+  return (chunk == "IDAT" || chunk == "tRNS") && !std::ranges::contains(kSurplus, warning) &&
          !warning.ends_with("Too many IDATs found");
 }
 

@@ -57,7 +57,7 @@ struct Header {
 
 void check_header(const fs::path& path, const Header& header, size_t file_bytes) {
   constexpr std::array kDepths = {8, 15, 16, 24, 32};
-  if (std::ranges::count(kDepths, header.color_bits) == 0 ||
+  if (!std::ranges::contains(kDepths, header.color_bits) ||
       (header.coding == kIndexed && header.pixel_bits != 8 && header.pixel_bits != 16)) {
     throw Error("{} is a damaged TGA: it claims pixels of {} bits and colours of {}", path.string(),
                 header.pixel_bits, header.color_bits);

@@ -276,7 +276,7 @@ Fields::Fields(Value object) : object_(std::move(object)) {
 }
 
 Value Fields::operator[](std::string_view key) {
-  if (std::ranges::count(asked_, key) == 0) asked_.push_back(key);
+  if (!std::ranges::contains(asked_, key)) asked_.push_back(key);
   return object_.member(key);
 }
 
@@ -305,9 +305,9 @@ void Fields::accept_of_other_types(Keys keys) { of_other_types_ = keys; }
 void Fields::finish() const {
   for (const Value& member : object_.members()) {
     const std::string& key = member.json().key;
-    if (is_comment(key) || std::ranges::count(asked_, key) + std::ranges::count(retired_, key) != 0)
+    if (is_comment(key) || std::ranges::contains(asked_, key) || std::ranges::contains(retired_, key))
       continue;
-    if (std::ranges::count(of_other_types_, key) != 0 &&
+    if (std::ranges::contains(of_other_types_, key) &&
         member.json().line != Json::kFromOverride) {
       member.note("it belongs to another type, and has no effect here");
     } else {

@@ -194,7 +194,7 @@ Json& Json::set(std::string_view name, Json value) {
 }
 
 Json parse_json(std::string_view text, const std::string& source) {
-  if (text.substr(0, 4).find('\0') != std::string_view::npos) {
+  if (text.substr(0, 4).contains('\0')) {
     throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source);
   }
   const std::string strict = without_trailing_commas(text);

@@ -30,7 +30,7 @@ constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
 
 template <size_t N>
 bool is_among(const std::string_view (&keywords)[N], std::string_view keyword) {
-  return std::ranges::count(keywords, keyword) != 0;
+  return std::ranges::contains(keywords, keyword);
 }
 
 // To linear Rec. 709.
@@ -159,7 +159,7 @@ const MtlMap* MtlMaterial::map(const std::string& keyword) const {
 }
 
 bool MtlMaterial::illum_is(std::initializer_list<double> models) const {
-  return std::ranges::count(models, number("illum").value_or(2)) != 0;
+  return std::ranges::contains(models, number("illum").value_or(2));
 }
 
 void read_mtl(const std::string& mtllib, const fs::path& model, MtlMaterials& materials,

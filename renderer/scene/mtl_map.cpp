@@ -47,7 +47,7 @@ void take_options(std::string_view& text, Options& options) {
     } else if (option == "-colorspace") {
       const std::string space = word();
       map.is_linear = space.starts_with("lin") || space == "raw";
-    } else if (std::ranges::count(kIdle, option) != 0) {
+    } else if (std::ranges::contains(kIdle, option)) {
       take_word(rest);
     } else {
       return;

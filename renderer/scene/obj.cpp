@@ -173,13 +173,13 @@ class ObjReader : std::streambuf {
       for (int axis = 0; axis < 3; ++axis) {
         if (!parse_finite(take_word(rest))) statements_.fail("a vertex needs three finite numbers");
       }
-      if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
+      if (rest.contains(',')) statements_.fail("a number has a comma");
       std::string_view after_weight = rest;  // a fourth number alone is a weight
       take_word(after_weight);
       if (!after_weight.empty()) colors_.read(positions_.size(), rest);
     } else if (keyword == "vt" || keyword == "vn") {
       // Exporters write "nan" for the normals of degenerate faces; those read as zero.
-      if (rest.find(',') != std::string_view::npos) statements_.fail("a number has a comma");
+      if (rest.contains(',')) statements_.fail("a number has a comma");
       if (rest.empty()) statements_.fail("the numbers are missing");
       const auto is_letter = [](char c) { return c > '9' && c != 'e' && c != 'E'; };
       if (keyword == "vt" && std::ranges::any_of(rest, is_letter)) {
@@ -203,7 +203,7 @@ class ObjReader : std::streambuf {
     for (const char c : text) {
       digits = c >= '0' && c <= '9' ? digits + 1 : 0;
       if (digits > 9) statements_.fail("an index is too large");
-      if (digits == 0 && std::string_view(" /-\t+").find(c) == std::string_view::npos) {
+      if (digits == 0 && !std::string_view(" /-\t+").contains(c)) {
         statements_.fail("a face's corners must be whole numbers, such as 7 or 7/2/3");
       }
     }
@@ -222,7 +222,7 @@ class ObjReader : std::streambuf {
       statements_.fail("free-form surfaces are not supported; export the model as polygons");
     } else if (keyword == "l" || keyword == "p" || keyword == "curv") {
       note("its lines and points have no surface, and are left out");
-    } else if (std::ranges::count(kIdleStatements, keyword) == 0) {
+    } else if (!std::ranges::contains(kIdleStatements, keyword)) {
       note("this statement is unknown, and is left out with any others that are");
     }
   }

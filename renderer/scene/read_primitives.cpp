@@ -64,7 +64,7 @@ void read_primitives(const Value& list, const Pivots& pivots, Vec3d camera,
     if (!stage.emits(surface.emission)) surface.emission = kNone;
   }
   // Stored frames of 0.1 had other normals, and must not be added to.
-  if (std::ranges::count(scene.textures, Relief::normals, &Texture::relief) > 0) {
+  if (std::ranges::contains(scene.textures, Relief::normals, &Texture::relief)) {
     assets.absorb("normal maps");
   }
 }

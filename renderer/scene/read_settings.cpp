@@ -106,7 +106,7 @@ void read_output(const Value& value, std::vector<std::string>& outputs) {
   const std::string path = value.text();
   if (path.empty()) return;
   const std::string name = path.substr(path.find_last_of("/\\") + 1);
-  if (name.empty() || name == "." || name == ".." || name.find('\0') != std::string::npos) {
+  if (name.empty() || name == "." || name == ".." || name.contains('\0')) {
     return value.expected("a file's name");
   }
   if (name != path) value.note("a scene can't choose the folder, so the name used is " + name);
@@ -166,7 +166,7 @@ PathSettings read_integrator(const Value& value) {
   Fields fields(value);
   // Any name loads, so stored frames have hashes that count it as it is typed.
   if (const std::string type = fields["type"].text("path_tracer");
-      std::ranges::count(kTypes, lower_case(type)) == 0) {
+      !std::ranges::contains(kTypes, lower_case(type))) {
     fields["type"].note(
         fmt::format("unknown name \"{}\", which delray's own stands in for as for any other{}",
                     type, suggestion(type, kTypes)));

@@ -40,7 +40,7 @@ size_t comment_start(std::string_view keyword, std::string_view rest) {
 Statements::Statements(std::string_view text, std::string source)
     : text_(text), source_(std::move(source)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
-  if (text_.substr(0, 4).find('\0') != std::string_view::npos) {
+  if (text_.substr(0, 4).contains('\0')) {
     throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source_);
   }
 }
@@ -59,7 +59,7 @@ bool Statements::next() {
   while (!text_.empty()) {
     std::string_view line = take_line();
     if (line.empty() || line.front() == '#') continue;
-    if (line.back() == '\\' && line.find('#') == std::string_view::npos) {
+    if (line.back() == '\\' && !line.contains('#')) {
       joined_ = line;
       while (joined_.back() == '\\') {
         joined_.back() = ' ';

@@ -205,7 +205,7 @@ TEST_CASE("Normals come from the file or its groups or the crease angle", "[scen
   const Scene scene = folder.load_obj(tilted + "f 1//1 2//2 3//1\nf 1//3 2//3 3//3\n", kSmooth);
   CHECK(near(normal_at(scene, 1, 0), {}));
   CHECK(near(normal_at(scene, 2, 0), {}));
-  CHECK(folder.notes.find("zero") != std::string::npos);
+  CHECK(folder.notes.contains("zero"));
   CHECK(folder.notes.find("zero") == folder.notes.rfind("zero"));
 }
 

@@ -67,7 +67,7 @@ Vec at_angle(float radians) {
 TEST_CASE("Each BSDF samples its own density", "[shading]") {
   for (const std::string& material : spread_materials()) {
     const Sheet sheet(material);
-    const bool has_inside = material.find("rough_dielectric") != std::string::npos;
+    const bool has_inside = material.contains("rough_dielectric");
     for (const float angle : {0.45f, 1.25f, 2.6f}) {
       if (angle > 2 && !has_inside) continue;
       CAPTURE(material, angle);

@@ -1,8 +1,9 @@
 # A project of its own, since libFuzzer needs Clang. See ./run.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(delray_fuzz VERSION 0 LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(sanitizers address,undefined)
 add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,${sanitizers}

@@ -92,7 +92,7 @@ void Outputs::use_scene_names(const fs::path& scene, const std::vector<std::stri
   claim(std::move(chosen));
 }
 
-bool Outputs::holds_samples() const { return std::ranges::count(files_, frame_file_) > 0; }
+bool Outputs::holds_samples() const { return std::ranges::contains(files_, frame_file_); }
 
 std::optional<fs::path> Outputs::saved_frame() const {
   std::vector<fs::path> paths;

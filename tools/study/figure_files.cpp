@@ -51,7 +51,7 @@ FigureFiles::FigureFiles(fs::path folder, std::string name, const std::string& s
     const std::string old = read_file(script_file_);
     if (old == script || is_unedited(old)) break;
     has_edit_ = true;
-    edit_is_current_ |= old.find(digest(script)) != std::string::npos;
+    edit_is_current_ |= old.contains(digest(script));
   }
 }
 

@@ -46,7 +46,7 @@ std::string gnuplot_text(const std::string& text) {
   std::string result = "\"";
   for (const char c : printable(text)) {
     const bool plain = uint8_t(c) > 127 || std::isalnum(uint8_t(c)) != 0 ||
-                       std::string_view(" .,:=+-_()").find(c) != std::string_view::npos;
+                       std::string_view(" .,:=+-_()").contains(c);
     result += plain ? std::string(1, c) : fmt::format("\\{:04o}", int(c));
   }
   return result + '"';
@@ -77,7 +77,7 @@ std::string log_scale(char axis, double low, double high, bool doubles) {
     for (const double digit : {1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0}) {
       const double value = digit * std::pow(10.0, power);
       if (value < low || value > high) continue;
-      if (std::ranges::count(labelled, digit) == 0) {
+      if (!std::ranges::contains(labelled, digit)) {
         if (digit != 1.5) ticks.push_back(fmt::format("'' {:g} 1", value));
       } else if (low > 1e-3 && decades <= 2.5) {
         ticks.push_back(fmt::format("'{0:g}' {0:g}", value));

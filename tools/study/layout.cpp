@@ -61,7 +61,7 @@ CompareOptions scoring_of(const StudyOptions& options) {
 // A figure that the folder has is kept up to date, whether or not it is asked for again.
 void add_drawn_metrics(StudyOptions& options) {
   for (const std::string& metric : metric_names()) {
-    if (metric != "relmse" && std::ranges::count(options.plots, metric) == 0 &&
+    if (metric != "relmse" && !std::ranges::contains(options.plots, metric) &&
         fs::exists(options.folder / "figures" / (metric + "-spp.gp"))) {
       options.plots.push_back(metric);
     }
@@ -92,7 +92,7 @@ std::vector<StudyMethod> all_methods(const std::vector<std::string>& remembered,
 
 void check_externals(const StudyOptions& options, const std::vector<StudyMethod>& methods) {
   for (const ExternalImage& image : options.externals) {
-    if (image.method.empty() || std::ranges::count(methods, image.method, &StudyMethod::name) > 0) {
+    if (image.method.empty() || std::ranges::contains(methods, image.method, &StudyMethod::name)) {
       throw UsageError("{} needs a method name of its own, not \"{}\"", image.file.string(),
                        image.method);
     }
@@ -149,7 +149,7 @@ void Layout::sort_snapshots(std::vector<Snapshot>& kept) {
   const auto is_timed = [](const Snapshot& snapshot) { return snapshot.level.spp == 0; };
   const bool is_open = options.spp.empty() && options.budgets.empty();
   const bool timed = is_open ? std::ranges::all_of(kept, is_timed) : !options.budgets.empty();
-  const bool changes_kind = std::ranges::count(kept, timed, is_timed) == 0;
+  const bool changes_kind = !std::ranges::contains(kept, timed, is_timed);
   for (const Snapshot& snapshot : kept) {
     if (same_view(snapshot.holding.header, blank) && !changes_kind) continue;
     replaced_.push_back(snapshot);

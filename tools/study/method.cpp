@@ -29,7 +29,7 @@ std::vector<std::string> split_before_names(std::string_view text, char separato
 
 bool is_blur(const std::string& step) {
   const std::string name = lower_case(step.substr(0, step.find(':')));
-  return std::ranges::count(blur_kinds(), name, &BlurKind::name) > 0;
+  return std::ranges::contains(blur_kinds(), name, &BlurKind::name);
 }
 
 StudyMethod parse_study_method(const std::string& name) {
@@ -58,7 +58,7 @@ std::vector<StudyMethod> parse_study_methods(const std::vector<std::string>& lis
   if (lists.empty()) return parse_study_methods({"path,l2,l1", default_reconstruction()});
   std::vector<StudyMethod> methods;
   const auto add = [&](const std::string& name) {
-    if (std::ranges::count(methods, name, &StudyMethod::name) > 0) return;
+    if (std::ranges::contains(methods, name, &StudyMethod::name)) return;
     try {
       methods.push_back(parse_study_method(name));
     } catch (const UsageError& error) {

@@ -20,7 +20,7 @@ constexpr double kMostViewerPixels = 12e6;
 std::string escaped(const std::string& text) {
   std::string result;
   for (const char c : printable(text)) {
-    const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
+    const bool special = std::string_view("&<>\"'").contains(c);
     result += special ? fmt::format("&#{};", int(c)) : std::string(1, c);
   }
   return result;

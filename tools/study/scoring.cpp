@@ -41,7 +41,7 @@ std::vector<Cell> cells_in_state(const Layout& layout, const ImageSet& images, I
         cell.files.push_back(layout.image_file(method, level, seed));
         cell.rows.push_back(row_of(method.name, level, read_frame_header(cell.files.back())));
         cell.rows.back().asked =
-            std::ranges::count(asked.methods, method.name, &StudyMethod::name) > 0 &&
+            std::ranges::contains(asked.methods, method.name, &StudyMethod::name) &&
             std::ranges::binary_search(asked.levels, level) &&
             std::ranges::binary_search(asked.seeds, seed);
       }

@@ -86,7 +86,7 @@ std::vector<Sweep> missing_sweeps(const Layout& layout, const std::vector<uint64
         Sweep& sweep = sweeps.try_emplace({seed, file}, Sweep{sampling, file, fs::exists(file), {}})
                            .first->second;
         for (const std::string& object : sampling.objects) {
-          if (std::ranges::count(sweep.sampling.objects, object) == 0)
+          if (!std::ranges::contains(sweep.sampling.objects, object))
             sweep.sampling.objects.push_back(object);
         }
         sweep.snapshots.push_back(image);

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(outside LANGUAGES CXX)
 find_package(delray 0.1 REQUIRED)
 add_executable(outside main.cpp)
