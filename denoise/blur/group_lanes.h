@@ -25,8 +25,8 @@ DELRAY_INLINE void store(Vector value, float* to) {
 // Calls body(0), body(1), ... with no loop, so that a group indexed by them stays in registers.
 template <int kCount, class Body>
 DELRAY_INLINE void unrolled(Body body) {
-  [&]<int... i>(std::integer_sequence<int, i...>) __attribute__((always_inline)) { (body(i), ...); }
-  (std::make_integer_sequence<int, kCount>());
+  [&]<int... i>(std::integer_sequence<int, i...>)
+      __attribute__((always_inline)) { (body(i), ...); }(std::make_integer_sequence<int, kCount>());
 }
 
 // Transposes each square of four vectors and four lanes.

@@ -183,17 +183,16 @@ Grid sum_fits(const Input& input) {
   const int columns = (width - 1) / (2 * kWidth) + 1, rows = (height - 1) / (2 * kHeight) + 1;
   Grid sums(width, height, kSums);
   for (int phase = 0; phase < 4; ++phase) {
-    parallel_for(
-        columns * rows, [&](int tile) __attribute__((flatten)) {
-          const int left = (tile % columns * 2 + phase % 2) * kWidth;
-          const int top = (tile / columns * 2 + phase / 2) * kHeight;
-          Window window(input);
-          for (int y = top; y < std::min(top + kHeight, height); ++y) {
-            for (int x = left; x < std::min(left + kWidth, width); x += kLanes) {
-              window.add_fit({x, y}, sums);
-            }
-          }
-        });
+    parallel_for(columns * rows, [&](int tile) __attribute__((flatten)) {
+      const int left = (tile % columns * 2 + phase % 2) * kWidth;
+      const int top = (tile / columns * 2 + phase / 2) * kHeight;
+      Window window(input);
+      for (int y = top; y < std::min(top + kHeight, height); ++y) {
+        for (int x = left; x < std::min(left + kWidth, width); x += kLanes) {
+          window.add_fit({x, y}, sums);
+        }
+      }
+    });
   }
   return sums;
 }

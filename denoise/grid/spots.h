@@ -78,28 +78,26 @@ DELRAY_INLINE Float3 not_negative(const Float3& a) {
 // Calls body(spot) all over a grid of `shape`'s size.
 template <class Body>
 void for_each_spot(const Grid& shape, const Body& body) {
-  parallel_blocks(
-      shape.height(), kBlockRows, [&](int begin, int end) __attribute__((flatten)) {
-        const int width = shape.width();
-        for (int y = begin; y < end; ++y) {
-          for (int x = 0; x < width; x += kLanes) body(Spot{x, y});
-        }
-      });
+  parallel_blocks(shape.height(), kBlockRows, [&](int begin, int end) __attribute__((flatten)) {
+    const int width = shape.width();
+    for (int y = begin; y < end; ++y) {
+      for (int x = 0; x < width; x += kLanes) body(Spot{x, y});
+    }
+  });
 }
 
 // Adds up body(spot), which must be zero past the row's end, in a fixed order.
 template <class Body>
 double sum_over(const Grid& shape, const Body& body) {
   std::vector<double> rows(shape.height());
-  parallel_blocks(
-      shape.height(), kBlockRows, [&](int begin, int end) __attribute__((flatten)) {
-        const int width = shape.width();
-        for (int y = begin; y < end; ++y) {
-          Float sum = 0.0f;
-          for (int x = 0; x < width; x += kLanes) sum += body(Spot{x, y});
-          rows[y] = sum_of(sum);
-        }
-      });
+  parallel_blocks(shape.height(), kBlockRows, [&](int begin, int end) __attribute__((flatten)) {
+    const int width = shape.width();
+    for (int y = begin; y < end; ++y) {
+      Float sum = 0.0f;
+      for (int x = 0; x < width; x += kLanes) sum += body(Spot{x, y});
+      rows[y] = sum_of(sum);
+    }
+  });
   return std::accumulate(rows.begin(), rows.end(), 0.0);
 }
 

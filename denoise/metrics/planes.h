@@ -24,12 +24,11 @@ struct Run {
 
 template <class Body>
 void for_each_run(const Image& shape, const Body& body) {
-  parallel_blocks(
-      shape.height(), 16, [&](int begin, int end) __attribute__((flatten)) {
-        for (int y = begin; y < end; ++y) {
-          for (int x = 0; x < shape.width(); x += kLanes) body(Run{x, y});
-        }
-      });
+  parallel_blocks(shape.height(), 16, [&](int begin, int end) __attribute__((flatten)) {
+    for (int y = begin; y < end; ++y) {
+      for (int x = 0; x < shape.width(); x += kLanes) body(Run{x, y});
+    }
+  });
 }
 
 inline double bell(double x, double sigma) { return std::exp(-0.5 * x * x / (sigma * sigma)); }

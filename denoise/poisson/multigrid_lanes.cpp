@@ -16,33 +16,32 @@ void for_each_strip(const Grid& shape, const Body& body) {
 // Solves every column's tridiagonal system. right_side(spot) gives its data.
 template <class RightSide>
 void solve_columns(const Grid& factors, Grid& solution, const RightSide& right_side) {
-  for_each_strip(
-      solution, [&](int begin, int end) __attribute__((flatten)) {
-        const ptrdiff_t stride = solution.stride(), plane = solution.plane();
-        for (int y = 0; y < solution.height(); ++y) {
-          const float* multiplier = factors.row(1, y - 1);
-          float* out = solution.row(0, y);
-          for (int x = begin; x < end; x += kLanes) {
-            const Float3 data = right_side(Spot{x, y});
-            const Float carried = Float::load(multiplier + x);
-            for (int c = 0; c < 3; ++c) {
-              float* here = out + c * plane + x;
-              (data[c] + carried * Float::load(here - stride)).store(here);
-            }
-          }
+  for_each_strip(solution, [&](int begin, int end) __attribute__((flatten)) {
+    const ptrdiff_t stride = solution.stride(), plane = solution.plane();
+    for (int y = 0; y < solution.height(); ++y) {
+      const float* multiplier = factors.row(1, y - 1);
+      float* out = solution.row(0, y);
+      for (int x = begin; x < end; x += kLanes) {
+        const Float3 data = right_side(Spot{x, y});
+        const Float carried = Float::load(multiplier + x);
+        for (int c = 0; c < 3; ++c) {
+          float* here = out + c * plane + x;
+          (data[c] + carried * Float::load(here - stride)).store(here);
         }
-        for (int y = solution.height() - 1; y >= 0; --y) {
-          const float *inverse_pivot = factors.row(0, y), *multiplier = factors.row(1, y);
-          float* out = solution.row(0, y);
-          for (int x = begin; x < end; x += kLanes) {
-            const Float own = Float::load(inverse_pivot + x), carried = Float::load(multiplier + x);
-            for (int c = 0; c < 3; ++c) {
-              float* here = out + c * plane + x;
-              (own * Float::load(here) + carried * Float::load(here + stride)).store(here);
-            }
-          }
+      }
+    }
+    for (int y = solution.height() - 1; y >= 0; --y) {
+      const float *inverse_pivot = factors.row(0, y), *multiplier = factors.row(1, y);
+      float* out = solution.row(0, y);
+      for (int x = begin; x < end; x += kLanes) {
+        const Float own = Float::load(inverse_pivot + x), carried = Float::load(multiplier + x);
+        for (int c = 0; c < 3; ++c) {
+          float* here = out + c * plane + x;
+          (own * Float::load(here) + carried * Float::load(here + stride)).store(here);
         }
-      });
+      }
+    }
+  });
 }
 
 DELRAY_INLINE Float3 load_columns(const Grid& grid, Spot at, int parity) {

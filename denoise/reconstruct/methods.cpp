@@ -46,7 +46,7 @@ Setting loss_weight(const char* key, const char* help, Field field) {
   return number(key, 0.0f, 1e4f, help, field);
 }
 
-#define DELRAY_FIELD(member) ([](Reconstruction & r) -> auto& { return r.member; })
+#define DELRAY_FIELD(member) ([](Reconstruction& r) -> auto& { return r.member; })
 
 Setting window_setting() {
   Setting setting =

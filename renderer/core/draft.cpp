@@ -58,8 +58,8 @@ bool is_held_by_job(int descriptor) {
 }
 
 bool is_open_as(int descriptor, const fs::path& path) {
-  struct stat opened {};
-  struct stat named {};
+  struct stat opened{};
+  struct stat named{};
   return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
          opened.st_ino == named.st_ino && opened.st_dev == named.st_dev;
 }
@@ -131,7 +131,7 @@ WriteLock::~WriteLock() {
 }
 
 Draft::Draft(const Target& target) : target_(target) {
-  struct stat old {};
+  struct stat old{};
   const bool replaces = stat(target.file.c_str(), &old) == 0;
   const fs::path usual = hidden_beside(target.file, fmt::format(".{}{}", getpid(), kDraftEnding));
   for (int number = 0; descriptor_ < 0; ++number) {
@@ -183,7 +183,7 @@ void require_room(const std::vector<PlannedFile>& files) {
                               describe_bytes(double(limit.rlim_cur))));
     }
     fs::path folder = target.file.parent_path();
-    struct stat status {};
+    struct stat status{};
     while (stat(folder.c_str(), &status) != 0 && folder.has_relative_path()) {
       folder = folder.parent_path();
     }

@@ -44,7 +44,7 @@ struct Vec3 {
     return {a op b.x, a op b.y, a op b.z};                                       \
   }                                                                              \
   template <class Other>                                                         \
-  [[gnu::always_inline]] Vec3& operator op##=(const Other& b) {                  \
+  [[gnu::always_inline]] Vec3& operator op## = (const Other& b) {                \
     return *this = *this op b;                                                   \
   }
   DELRAY_VECTOR_OPERATOR(+)

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 struct Layer {
   std::string_view name;
   std::string_view suffixes;  // one letter a channel
-  Image Frame::*image;
+  Image Frame::* image;
 };
 
 constexpr std::array kLayers = {

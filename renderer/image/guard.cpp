@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 // 0 if there is no such file.
 uint64_t inode_of(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 

@@ -13,9 +13,8 @@ constexpr float kDisplayGamma = 1 / 2.2f;
 
 Image apply_curve(const Image& image, ToneMap curve, float gamma) {
   Image result(image.width(), image.height(), image.channels());
-  parallel_for(image.height(), [&](int y) {
-    DELRAY_DISPATCH(tone_map_row)(image, y, curve, gamma, result);
-  });
+  parallel_for(image.height(),
+               [&](int y) { DELRAY_DISPATCH(tone_map_row)(image, y, curve, gamma, result); });
   return result;
 }
 

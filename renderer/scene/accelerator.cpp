@@ -227,7 +227,7 @@ void put_in_order(std::vector<Crossing<float>>& crossings, int triangle_count) {
 
 // Embree reads these with aligned loads, so they get buffers of their own: a vector and the radius.
 void copy_points(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
-                 std::span<const RoundShape> shapes, Vec3f RoundShape::*member) {
+                 std::span<const RoundShape> shapes, Vec3f RoundShape::* member) {
   using Point = std::array<float, 4>;
   auto* points = static_cast<Point*>(
       rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Point), shapes.size()));

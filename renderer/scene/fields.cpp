@@ -305,10 +305,10 @@ void Fields::accept_of_other_types(Keys keys) { of_other_types_ = keys; }
 void Fields::finish() const {
   for (const Value& member : object_.members()) {
     const std::string& key = member.json().key;
-    if (is_comment(key) || std::ranges::contains(asked_, key) || std::ranges::contains(retired_, key))
+    if (is_comment(key) || std::ranges::contains(asked_, key) ||
+        std::ranges::contains(retired_, key))
       continue;
-    if (std::ranges::contains(of_other_types_, key) &&
-        member.json().line != Json::kFromOverride) {
+    if (std::ranges::contains(of_other_types_, key) && member.json().line != Json::kFromOverride) {
       member.note("it belongs to another type, and has no effect here");
     } else {
       member.fail_with_suggestion("unknown key", key, asked_);

@@ -27,7 +27,7 @@ class Look {
 
   Look first() const { return part(material.first); }
   Look second() const { return part(material.second); }
-  const Texture& texture(int Material::*which) const {
+  const Texture& texture(int Material::* which) const {
     return scene_->textures.at(material.*which);
   }
   MaterialKind kind() const { return material.kind; }

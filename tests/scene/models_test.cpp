@@ -265,7 +265,7 @@ TEST_CASE("MTL statements become physical materials", "[scene]") {
     INFO(statements);
     CHECK(material_of(load(statements), 0).kind == kind);
   }
-  const auto value = [&](const char* statements, int Material::*texture) {
+  const auto value = [&](const char* statements, int Material::* texture) {
     const Scene scene = load(statements);
     return average(scene.textures.at(material_of(scene, 0).*texture));
   };

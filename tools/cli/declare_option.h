@@ -15,8 +15,7 @@ void declare_option(CLI::App& app, const Entry& option, Options& options) {
     use(options, text);
   };
   if (option.form.empty()) {
-    app.add_flag_callback(
-        name, [apply] { apply(""); }, option.help);
+    app.add_flag_callback(name, [apply] { apply(""); }, option.help);
   } else if (option.repeats) {
     app.add_option_function<std::vector<std::string>>(
            name, [apply](const auto& texts) { std::ranges::for_each(texts, apply); },

@@ -66,7 +66,7 @@ int64_t Part::spp(const std::vector<SampleRange>& samples) const {
   return count;
 }
 
-const Image& Part::layer_in(const Frame& frame, Image Frame::*layer) const {
+const Image& Part::layer_in(const Frame& frame, Image Frame::* layer) const {
   const std::string name = prefix + std::ranges::find(kRawLayers, layer, &RawLayer::image)->name;
   const auto found = frame.extra_layers.find(name);
   if (found == frame.extra_layers.end() || found->second.channels() != 3) {

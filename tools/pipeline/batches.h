@@ -43,7 +43,7 @@ struct Part {
 
   int64_t spp(const std::vector<SampleRange>& samples) const;
   // Throws if the frame lacks it.
-  const Image& layer_in(const Frame& frame, Image Frame::*layer) const;
+  const Image& layer_in(const Frame& frame, Image Frame::* layer) const;
   // Moves its layers out of a frame, and back.
   Frame take(Frame& frame) const;
   void put(Frame& frame, Frame layers) const;

@@ -52,12 +52,14 @@ class Archive {
   }
 
   template <class Value>
-  requires std::is_trivially_copyable_v<Value>
-  void visit(Value& value) { copy(&value, sizeof(value)); }
+    requires std::is_trivially_copyable_v<Value>
+  void visit(Value& value) {
+    copy(&value, sizeof(value));
+  }
 
   template <class List>
-  requires std::ranges::contiguous_range<List> &&
-      (!std::is_trivially_copyable_v<List>)void visit(List& list) {
+    requires std::ranges::contiguous_range<List> && (!std::is_trivially_copyable_v<List>)
+  void visit(List& list) {
     using Item = typename List::value_type;
     if (const size_t size = count(list.size()); unpacking_) {
       // As when a scene is loaded, since its meshes and textures are read at random.

@@ -160,8 +160,7 @@ void require_compatible(const Frame& a, const std::string& name_a, const Frame& 
     const Window& window = frame.window;
     return fmt::format("{},{},{},{}", window.x, window.y, window.width, window.height);
   });
-  require(
-      "the seed", [](const Frame& frame) { return frame.seed; }, seed_advice);
+  require("the seed", [](const Frame& frame) { return frame.seed; }, seed_advice);
   require("the integrator", [](const Frame& frame) { return setting(frame, "integrator"); });
   if (a.scene_hash != b.scene_hash) throw Error("{}", scene_difference(a, name_a, b, name_b));
   if (!same_rules(a, b)) {

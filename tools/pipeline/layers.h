@@ -12,7 +12,7 @@ namespace delray {
 
 struct RawLayer {
   const char* name;  // as in the frame EXR
-  Image Frame::*image;
+  Image Frame::* image;
 };
 
 inline constexpr std::array<RawLayer, 13> kRawLayers = {{

@@ -37,7 +37,7 @@ Option numeric(Text name, Text form, Text help, int64_t most,
           }};
 }
 
-Option duration(Text name, Text help, std::optional<double> RenderOptions::*field) {
+Option duration(Text name, Text help, std::optional<double> RenderOptions::* field) {
   return {name, "TIME", help, [=](RenderOptions& options, Text text) {
             const std::map<std::string, double> units = {
                 {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
@@ -52,7 +52,7 @@ Option duration(Text name, Text help, std::optional<double> RenderOptions::*fiel
           }};
 }
 
-Option flag(Text name, Text help, bool RenderOptions::*field) {
+Option flag(Text name, Text help, bool RenderOptions::* field) {
   return {name, "", help, [=](RenderOptions& options, Text) { options.*field = true; }};
 }
 

@@ -14,7 +14,7 @@ namespace delray {
 struct BufferName {
   const char* option;
   const char* help;
-  Image Frame::*layer;
+  Image Frame::* layer;
 };
 
 const std::vector<BufferName>& buffer_names();

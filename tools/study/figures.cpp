@@ -24,8 +24,8 @@ constexpr std::array kMarks = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10};
 struct Axis {
   const char* name;
   const char* label;
-  double StudyPoint::*value;
-  double StudyCurve::*slope;
+  double StudyPoint::* value;
+  double StudyCurve::* slope;
   bool doubles;  // its values are mostly powers of two
 };
 

@@ -56,7 +56,7 @@ Number read_number(Text name, Text text) {
   return *value;
 }
 
-StudyOption scoring(Text name, Text help, std::optional<double> StudyOptions::*field) {
+StudyOption scoring(Text name, Text help, std::optional<double> StudyOptions::* field) {
   return {name, "X", help, [=](StudyOptions& options, Text text) {
             options.*field = read_number<double>(name, text);
           }};
@@ -97,9 +97,7 @@ std::vector<StudyOption> study_options() {
       {"reference", "FILE", "The true image, made if absent (default: DIR/reference.exr)",
        [](Options o, Text text) { o.reference = text; }},
       {"reference-spp", "N", "Its samples per pixel (default: 16 times the largest spp or time)",
-       [](Options o, Text text) {
-         o.reference_goal.samples = {0, read_spp(text)};
-       }},
+       [](Options o, Text text) { o.reference_goal.samples = {0, read_spp(text)}; }},
       {"target-error", "RELMSE", "Or its estimated error",
        [](Options o, Text text) {
          o.reference_goal.target_error = read_as("target-error", text).target_error;

@@ -95,7 +95,7 @@ StudyPoint point_of(const std::vector<StudyRow>& rows) {
   return point;
 }
 
-double fitted_slope(const StudyCurve& curve, double StudyPoint::*axis, const std::string& error) {
+double fitted_slope(const StudyCurve& curve, double StudyPoint::* axis, const std::string& error) {
   double n = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
   for (const StudyPoint& point : curve.points) {
     const double x = std::log(point.*axis), y = std::log(point.scores.at(error).mean);

@@ -54,8 +54,7 @@ fs::path share_folder(const fs::path& study, uint64_t seed) {
 fs::path image_file(const fs::path& study, const std::string& method, const StudyLevel& level,
                     uint64_t seed) {
   std::string name = method.substr(0, 60);
-  std::ranges::replace_if(
-      name, [](char c) { return std::isalnum(uint8_t(c)) == 0; }, '_');
+  std::ranges::replace_if(name, [](char c) { return std::isalnum(uint8_t(c)) == 0; }, '_');
   if (name != method) name += fmt::format("_{:08x}", uint32_t(std::hash<std::string>()(method)));
   std::string label = level.label();
   std::erase(label, ' ');

@@ -96,8 +96,7 @@ std::string aligned(const Table& table) {
 }  // namespace
 
 std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](char c) { return uint8_t(c) < ' ' || c == '\x7f'; }, ' ');
+  std::ranges::replace_if(text, [](char c) { return uint8_t(c) < ' ' || c == '\x7f'; }, ' ');
   return text;
 }
 
