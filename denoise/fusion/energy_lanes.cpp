@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "fusion/energy.h"
 #include "grid/smooth.h"
 
