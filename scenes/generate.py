@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 Points = Sequence[tuple[float, float]]
 HERE = Path(__file__).parent
 

@@ -58,7 +58,7 @@ def picture_from(command: list[str | Path], case: Case, folder: Path) -> Pixels:
     if result.returncode != 0 or not path.exists():
         raise RuntimeError(f"{command[0]} failed on {case.name}: {result.stderr[-500:]}")
     if path.suffix == ".png":
-        return np.asarray(Image.open(path).convert("RGB"), float) / 255
+        return np.asarray(np.divide(Image.open(path).convert("RGB"), 255), np.float64)
     _, size, _, data = path.read_bytes().split(b"\n", 3)
     width, height = map(int, size.split())
     return np.frombuffer(data, "<f4").reshape(height, width, 3)[::-1].astype(float)
