@@ -81,7 +81,7 @@ void check_packed_size(const fs::path& path, int64_t width, int64_t height, doub
 }
 
 void refuse_as_cut_short(const fs::path& path) {
-  throw Error("{} is cut short: pixels are missing", path.string());
+  throw Error("{} is cut short: its end is missing", path.string());
 }
 
 Image image_to_read_into(const fs::path& path, int width, int height, int channels) {

@@ -5,9 +5,12 @@
 #include <map>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <tuple>
 #include <utility>
+
+#include "scene/doubled_glass.h"
 
 namespace delray {
 namespace {
@@ -67,7 +70,8 @@ Measure measure_round(const RoundShape& shape, bool is_sphere) {
 }
 
 // By surface. An instance's area stays in its own coordinates.
-std::vector<Measure> measure_surfaces(const Scene& scene, const std::vector<Body>& bodies) {
+std::vector<Measure> measure_surfaces(const Scene& scene, const Bodies& all) {
+  const std::vector<Body>& bodies = all.of_surface;
   std::vector<Measure> measures(bodies.size());
   std::vector<bool> may_leak(scene.object_names.size()), with_volume(bodies.size());
   for (size_t i = 0; i < bodies.size(); ++i) {
@@ -77,15 +81,19 @@ std::vector<Measure> measure_surfaces(const Scene& scene, const std::vector<Body
     with_volume[i] = bodies[i].is_glass() || may_leak[scene.surfaces[i].object];
   }
   const std::span triangles(scene.triangles);
+  const auto counts = [&](const Triangle& triangle) {
+    return !all.is_spare(int(&triangle - triangles.data()));
+  };
   for (const Triangle& triangle : triangles.first(scene.unshared_triangles())) {
-    add_triangle(scene, triangle, with_volume[triangle.surface], measures[triangle.surface]);
+    add_triangle(scene, triangle, with_volume[triangle.surface] && counts(triangle),
+                 measures[triangle.surface]);
   }
   std::map<int, std::map<int, Measure>> meshes;  // by first triangle, then by surface
   for (const Instance<float>& use : scene.instances) {
     const auto [mesh, is_new] = meshes.try_emplace(use.first_triangle);
     for (const Triangle& triangle :
          triangles.subspan(use.first_triangle, is_new ? use.triangle_count : 0)) {
-      add_triangle(scene, triangle, true, mesh->second[triangle.surface]);
+      add_triangle(scene, triangle, counts(triangle), mesh->second[triangle.surface]);
     }
     for (const auto& [surface, own] : mesh->second) {
       Measure& measure = measures[surface + use.surface_shift] = own;
@@ -122,18 +130,56 @@ float ior_of(const Scene& scene, const MaterialTable& table, int index) {
   return first > 0 ? first : ior_of(scene, table, material.second);
 }
 
-std::vector<Solid> find_solids(const Scene& scene, const std::vector<Measure>& measures,
-                               std::vector<Body>& bodies) {
-  std::map<std::tuple<int, float, int>, std::vector<int>> groups;
+// The surfaces of one object that share an index and a medium.
+struct Glass {
+  std::vector<int> surfaces;
+  Measure whole;
+};
+
+std::vector<Glass> find_glasses(const Scene& scene, const std::vector<Measure>& measures,
+                                const std::vector<Body>& bodies) {
+  std::map<std::tuple<int, float, int>, Glass> glasses;
   for (int i = 0; i < std::ssize(bodies); ++i) {
     if (!bodies[i].is_glass() || measures[i].area == 0) continue;
-    groups[{scene.surfaces[i].object, bodies[i].ior, scene.surfaces[i].interior}].push_back(i);
+    Glass& glass = glasses[{scene.surfaces[i].object, bodies[i].ior, scene.surfaces[i].interior}];
+    glass.surfaces.push_back(i);
+    glass.whole.add(measures[i]);
   }
+  return glasses | std::views::values | std::ranges::to<std::vector>();
+}
+
+// In a doubled glass, the faces cancel: it has no volume, and faces no way.
+std::vector<bool> mark_spare_copies(const Scene& scene, const std::vector<Measure>& measures,
+                                    const std::vector<Body>& bodies) {
+  const std::vector<Glass> glasses = find_glasses(scene, measures, bodies);
+  std::vector<std::vector<int>> triangles(glasses.size());
+  std::vector<std::vector<int>*> of_surface(bodies.size());
+  for (size_t i = 0; i < glasses.size(); ++i) {
+    const Measure& whole = glasses[i].whole;
+    const double thickness = std::abs(whole.volume()) / whole.volume_scale / whole.area;
+    if (thickness > 1e-4 * std::sqrt(whole.area) || length(whole.normal) > 1e-4 * whole.area)
+      continue;
+    for (const int surface : glasses[i].surfaces) of_surface[surface] = &triangles[i];
+  }
+  for (int i = 0; i < std::ssize(scene.triangles); ++i) {
+    if (std::vector<int>* own = of_surface[scene.triangles[i].surface]) own->push_back(i);
+  }
+  std::vector<bool> spare;
+  for (const std::vector<int>& own : triangles) {
+    for (const int triangle : find_spare_copies(scene, own)) {
+      spare.resize(scene.triangles.size());
+      spare[triangle] = true;
+    }
+  }
+  return spare;
+}
+
+std::vector<Solid> find_solids(const Scene& scene, const std::vector<Measure>& measures,
+                               std::vector<Body>& bodies) {
+  const std::vector<Glass> glasses = find_glasses(scene, measures, bodies);
   std::vector<const std::vector<int>*> closed;
   std::vector<double> volumes, sizes;
-  for (const auto& [key, surfaces] : groups) {
-    Measure whole;
-    for (const int surface : surfaces) whole.add(measures[surface]);
+  for (const auto& [surfaces, whole] : glasses) {
     if (whole.volume() == 0) continue;
     closed.push_back(&surfaces);
     volumes.push_back(whole.volume());
@@ -171,11 +217,14 @@ void seal_closed_objects(const Scene& scene, const std::vector<Measure>& measure
 Bodies::Bodies(const Scene& scene, const MaterialTable& materials) {
   for (const Surface& surface : scene.surfaces) {
     of_surface.push_back({.ior = ior_of(scene, materials, surface.material),
+                          .rounding = surface.rounding,
                           .see_through = materials.recipes[surface.material].see_through != 0,
                           .emits = surface.emission != kNone,
                           .leaks = has_tungstens_bump(scene, surface)});
   }
-  const std::vector<Measure> measures = measure_surfaces(scene, of_surface);
+  std::vector<Measure> measures = measure_surfaces(scene, *this);
+  spare_copies = mark_spare_copies(scene, measures, of_surface);
+  if (!spare_copies.empty()) measures = measure_surfaces(scene, *this);
   std::vector<double> sizes;
   sizes.reserve(measures.size());
   for (const Measure& measure : measures) {

@@ -14,6 +14,7 @@ struct Body {
   float size = 0;  // the root of its area
   int rank = 0;    // the higher one lies on top: it is smaller, or as large and later in the scene
   float ior = 0;   // 0 unless some part of its material refracts
+  float rounding = 0;  // as in Surface
   int solid = kNone;
   bool see_through = false, emits = false;
   // Tungsten's bump maps let some light through, which is part of their look. A closed object
@@ -37,8 +38,14 @@ struct Solid {
 struct Bodies {
   Bodies(const Scene& scene, const MaterialTable& materials);
 
+  // Whether rays pay no heed to a primitive of glass. See doubled_glass.h.
+  bool is_spare(int primitive) const {
+    return size_t(primitive) < spare_copies.size() && spare_copies[primitive];
+  }
+
   std::vector<Body> of_surface;
-  std::vector<Solid> solids;  // largest first; where several overlap, the last fills the space
+  std::vector<bool> spare_copies;  // by triangle; empty if none is
+  std::vector<Solid> solids;       // largest first; where several overlap, the last fills the space
 };
 
 }  // namespace delray

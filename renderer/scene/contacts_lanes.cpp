@@ -105,6 +105,9 @@ Survey survey(const World& world, std::span<const Site> sites) {
   for (int i = 0; i < kept && sizes[i].first > 0; ++i) {
     result.largest.push_back(sites[sizes[i].second]);
   }
+  for (const Body& body : world.bodies.of_surface) {
+    result.widest_error = std::max(result.widest_error, 2 * body.rounding);
+  }
   for (const Instance<float>& instance : world.scene.instances) {
     result.widest_error = std::max(result.widest_error, 4 * instance.error);
   }
@@ -153,7 +156,7 @@ Enclosure enclosure_of_camera(const World& world) {
   for (size_t i = 0; i < crossings.hits.size(); ++i) {
     const Face face = face_of(crossings.hits[i].hit, crossings.points[i], ray.direction);
     const int solid = world.bodies.of_surface[face.surface].solid;
-    if (solid == kNone) continue;
+    if (solid == kNone || world.bodies.is_spare(face.hit.primitive)) continue;
     exits[solid] += face.is_entered == world.bodies.solids[solid].is_inside_out ? 1 : -1;
   }
   Enclosure enclosure;

@@ -25,9 +25,10 @@ struct Face {
 
 // How far apart two parallel faces can be, and still lie in one place.
 inline float contact_gap(const Body& a, float error_a, const Body& b, float error_b) {
-  // A file's few digits can leave a film of air between two glasses, which would mirror light.
+  // The least film of air between two glasses would mirror light.
   const bool glasses = a.is_glass() && b.is_glass();
-  return error_a + error_b + (glasses ? 1e-5f * std::min(a.size, b.size) : 0);
+  return error_a + error_b + a.rounding + b.rounding +
+         (glasses ? 1e-5f * std::min(a.size, b.size) : 0);
 }
 
 // Puts first the faces that the ray sees, in the order that it sees them, and returns how many.

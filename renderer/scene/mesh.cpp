@@ -15,4 +15,21 @@ Box bounds(const Mesh& mesh) {
   return box;
 }
 
+double decimal_step(const Mesh& mesh) {
+  const auto is_rounded_to = [&](double step) {
+    return std::ranges::all_of(mesh.vertices, [&](const Mesh::Vertex& vertex) {
+      const auto fits = [&](double x) {
+        // Some formats hold floats.
+        return std::abs(x - step * std::nearbyint(x / step)) <= 0x1p-23 * std::abs(x);
+      };
+      return fits(vertex.position.x) && fits(vertex.position.y) && fits(vertex.position.z);
+    });
+  };
+  if (is_rounded_to(1e-3)) return 0;
+  for (const double step : {1e-4, 1e-5, 1e-6}) {
+    if (is_rounded_to(step)) return step;
+  }
+  return 0;
+}
+
 }  // namespace delray

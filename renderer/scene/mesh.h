@@ -50,6 +50,10 @@ struct Box {
 // Of those corners.
 Box bounds(const Mesh& mesh);
 
+// The step of the last decimal, if the coordinates were rounded to 4, 5 or 6 of them, and else 0.
+// Those with fewer were chosen, and more make no difference to a float.
+double decimal_step(const Mesh& mesh);
+
 // `source` names the file in errors.
 Mesh parse_wo3(std::string_view bytes, const std::string& source);
 Mesh parse_obj(std::string_view text, const std::string& source);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/allowance.h"
 #include "core/memory.h"
@@ -124,9 +125,24 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
   return slots;
 }
 
+void record_rounding(const std::vector<Placement>& placements, Scene& scene) {
+  std::map<const Mesh*, double> steps;
+  for (const Placement& placement : placements) {
+    const auto [step, is_new] = steps.try_emplace(placement.mesh.get());
+    if (is_new) step->second = decimal_step(*placement.mesh);
+    // Half a step along each axis. A mesh that is stretched is held to its narrowest.
+    const auto scale = [&](Vec3d axis) { return length(placement.transform.vector(axis)); };
+    const double least = std::min({scale({1, 0, 0}), scale({0, 1, 0}), scale({0, 0, 1})});
+    for (const int surface : placement.surfaces) {
+      scene.surfaces[surface].rounding = float(0.87 * step->second * least);
+    }
+  }
+}
+
 }  // namespace
 
 void place_meshes(std::vector<Placement>& placements, Scene& scene) {
+  record_rounding(placements, scene);
   std::vector<SharedMesh> shared = find_shared_meshes(placements);
   std::vector<bool> is_shared(placements.size());
   for (const SharedMesh& mesh : shared) {

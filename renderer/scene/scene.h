@@ -24,6 +24,7 @@ struct Surface {
   // Media behind and in front. With both absent, a path that crosses keeps its medium.
   int interior = kNone, exterior = kNone;
   bool unit_tangents = true;  // Relief::steps slopes per unit length, rather than per unit of uv
+  float rounding = 0;         // how far the few decimals of its file may have moved a point
 };
 
 template <class F>

@@ -80,6 +80,14 @@ void meet_alone(const World& world, Batch& batch, const Crossings& hits) {
   }
 }
 
+// Returns how many faces are left, which is at least one.
+int without_spares(const Bodies& bodies, std::span<Face> faces) {
+  const auto is_spare = [&](const Face& face) {
+    return bodies.is_spare(face.hit.primitive) && bodies.of_surface[face.surface].is_glass();
+  };
+  return std::max(1, int(std::ranges::remove_if(faces, is_spare).begin() - faces.begin()));
+}
+
 void meet_with_neighbours(const World& world, Batch& batch, const NeighbourSearch& search) {
   const Crossings& found = search.found;
   size_t next = 0;
@@ -109,6 +117,7 @@ void meet_with_neighbours(const World& world, Batch& batch, const NeighbourSearc
       if (world.bodies.of_surface[own.surface].solid == kNone) continue;
       faces[0] = own;
     }
+    count = without_spares(world.bodies, std::span(faces).first(count));
     meet(world, batch, slot, std::span(faces).first(count), high - low, point.geometric_normal);
   }
 }

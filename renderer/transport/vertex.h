@@ -58,7 +58,8 @@ DELRAY_INLINE Mask may_leave(const World& world, const Vertex<Float>& vertex,
                              const Vec& direction) {
   const Float height = dot(direction, vertex.geometric_normal);
   Mask allowed = height * dot(vertex.wo, vertex.geometric_normal) > 0.0f;
-  if (!all(allowed)) allowed |= load(world.finishes.data(), vertex.surface).leaks != 0;
+  // A lane whose ray has left the scene has no surface.
+  if (!all(allowed)) allowed |= load(world.finishes.data(), max(vertex.surface, 0)).leaks != 0;
   if (world.scene.paths.consistency_checks) {
     allowed &= dot(direction, vertex.normal) * dot(direction, true_normal(vertex)) > 0.0f;
   }

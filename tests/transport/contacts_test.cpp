@@ -1,5 +1,7 @@
 // Faces that lie in one place, or nearly so.
 
+#include <random>
+
 #include "transport/studio.h"
 
 namespace delray::test {
@@ -189,6 +191,34 @@ TEST_CASE("Whether two faces are one sheet does not depend on the camera's dista
       const std::string blind = studio.shape("cube", veil(0.6), {}, {1, thickness, 1});
       CHECK(studio.brightness({kWhiteSky, blind}, {.eye = {0, distance, 0}, .spp = 256}) ==
             Approx(share).epsilon(0.03));
+    }
+  }
+}
+
+TEST_CASE("A label stays on top of a wall whose file has few decimals", "[transport]") {
+  std::mt19937 random(1);
+  std::normal_distribution<double> normal;
+  for (const auto& [decimals, size] : {std::pair{4, 2.0}, {5, 0.3}, {6, 0.06}}) {
+    for (int trial = 0; trial < 8; ++trial) {
+      const auto any = [&] { return Vec3d{normal(random), normal(random), normal(random)}; };
+      const Vec3d y = normalize(any()), x = normalize(cross(y, any())), z = cross(x, y);
+      std::string model;
+      for (const auto& [name, half] : {std::pair{"label", 0.15 * size}, {"wall", size}}) {
+        for (const Vec3d corner : {x + z, x - z, -x - z, z - x}) {
+          const Vec3d at = corner * half;
+          model += fmt::format("v {0:.{3}f} {1:.{3}f} {2:.{3}f}\n", at.x, at.y, at.z, decimals);
+        }
+        model += fmt::format("usemtl {}\nf -4 -3 -2 -1\n", name);
+      }
+      Studio studio;
+      studio.write("sign.obj", model);
+      const std::string materials =
+          R"("materials": {"label": {"type": "lambert", "albedo": [1,0,0]},
+                                                     "wall": {"type": "lambert", "albedo": [0,0,1]}})";
+      const Frame frame = studio.frame({studio.shape("sign.obj", materials), kWhiteSky},
+                                       {.eye = y * size, .width = 0.15 * size});
+      CAPTURE(model);
+      CHECK(largest_miss(frame.primal, {1, 0, 0}) < 0.3);
     }
   }
 }

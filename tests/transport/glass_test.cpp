@@ -56,6 +56,28 @@ TEST_CASE("Glasses that meet refract by the ratio of their indices", "[transport
   }
 }
 
+TEST_CASE("Closed glass with every face written twice is the same glass", "[transport]") {
+  const std::string corners =
+      "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nv -1 1 -1\nv 1 1 -1\nv 1 1 1\nv -1 1 1\n";
+  const std::string ends = "f 1 2 3 4\nf 8 7 6 5\n", ends_back = "f 4 3 2 1\nf 5 6 7 8\n";
+  const std::string sides = "f 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\n";
+  const std::string sides_back = "f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
+  const std::string faces =
+      GENERATE_COPY(ends + sides + ends_back + sides_back, ends_back + sides_back + ends + sides,
+                    ends_back + sides + ends + sides_back,
+                    // These copies are cut along the same diagonals as the first.
+                    ends + sides + "f 1 4 3 2\nf 8 5 6 7\n" + sides_back);
+  for (const Pose& pose : kPoses) {
+    CAPTURE(pose.name, faces);
+    Studio studio(pose);
+    studio.write("block.obj", corners + faces);
+    const std::string block = studio.shape("block.obj", glass(kOuter));
+    check_transmittance(studio, {block}, transmittance_of({1, kOuter, 1}));
+    check_transmittance(studio, {block, slab(studio, glass(kInner), 0.3, 0.6, 1)},
+                        transmittance_of({1, kOuter, kInner, kOuter, 1}));
+  }
+}
+
 TEST_CASE("Bubbles and open surfaces have relative indices", "[transport]") {
   Studio studio(kTurned);
   const std::string block = slab(studio, glass(kOuter), 0, 1, 4);
