@@ -16,11 +16,13 @@ add_library(delray_linked_elsewhere OBJECT ${linked_elsewhere})
 target_link_libraries(delray_linked_elsewhere PRIVATE delray_library)
 target_compile_options(delray_linked_elsewhere PRIVATE -O0)
 
+set(DELRAY_TEST_FILTER "" CACHE STRING "Catch2 tags that narrow what CTest runs, such as ~[long]")
+
 # One CTest entry per folder; a test's tag is its folder's name. The slowest test has its own.
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM tests REPLACE "/.*" "")
 list(REMOVE_DUPLICATES tests)
 foreach(folder ${tests} published)
-  add_test(NAME ${folder} COMMAND delray_tests "[${folder}]")
+  add_test(NAME ${folder} COMMAND delray_tests "[${folder}]${DELRAY_TEST_FILTER}")
   set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()

@@ -92,7 +92,8 @@ double pixel_chi_square(const std::vector<Image>& images) {
   });
 }
 
-TEST_CASE("unbiased passes z-tests that a frame's own weights, or a 2% loss, fail", "[pipeline]") {
+TEST_CASE("unbiased passes z-tests that a frame's own weights, or a 2% loss, fail",
+          "[pipeline][long]") {
   truth();
   std::vector<Image> sound(256), planted(sound.size()), darkened(sound.size());
   parallel_for(int(sound.size()), [&](int seed) {
@@ -139,7 +140,7 @@ TEST_CASE("A reference's intervals cover the truth, and it knows its error", "[p
   CHECK(estimated / found == Approx(1).margin(0.15));
 }
 
-TEST_CASE("With independent samples the error falls as 1 / spp", "[pipeline]") {
+TEST_CASE("With independent samples the error falls as 1 / spp", "[pipeline][long]") {
   truth();
   constexpr int kSeeds = 24, kFirst = 32, kLevels = 5;
   // The last, a biased method, shows that the test can fail.

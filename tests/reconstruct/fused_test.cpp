@@ -29,7 +29,7 @@ double error_of(const Frame& frame, const std::string& spec) {
   return relative_mse(reconstructed(frame, spec), corner_truth());
 }
 
-TEST_CASE("fused beats the other methods, and keeps converging", "[reconstruct]") {
+TEST_CASE("fused beats the other methods, and keeps converging", "[reconstruct][long]") {
   double previous = 1;
   for (const int spp : {1, 4, 16, 64, 256}) {
     const Frame frame = corner_frame(spp);

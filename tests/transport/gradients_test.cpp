@@ -169,7 +169,7 @@ const char* const kGlossy = R"({"type": "rough_plastic", "albedo": 0.5, "roughne
 
 }  // namespace
 
-TEST_CASE("Gradients are unbiased for each material", "[transport]") {
+TEST_CASE("Gradients are unbiased for each material", "[transport][long]") {
   std::vector<std::string> materials = spread_materials();
   for (const std::string& material : delta_materials()) materials.push_back(material);
   materials.emplace_back(R"({"type": "dielectric"}, "int_medium": "ink")");
