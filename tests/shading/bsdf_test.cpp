@@ -64,7 +64,7 @@ Vec at_angle(float radians) {
 
 }  // namespace
 
-TEST_CASE("Each BSDF samples its own density", "[shading]") {
+TEST_CASE("Each BSDF samples its own density", "[shading][long]") {
   for (const std::string& material : spread_materials()) {
     const Sheet sheet(material);
     const bool has_inside = material.contains("rough_dielectric");

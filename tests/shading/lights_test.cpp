@@ -25,7 +25,7 @@ double density_toward(const World& world, const Receiver<Float>& receiver, Vec3f
 
 }  // namespace
 
-TEST_CASE("Each light samples its own density", "[shading]") {
+TEST_CASE("Each light samples its own density", "[shading][long]") {
   const std::string quad = R"({"type": "quad", "emission": 2,
       "transform": {"position": [0.2, -1, 0.3], "scale": [1.5, 1, 1], "rotation": [10, 20, 0]}})";
   const std::string disk = R"({"type": "disk", "emission": 5,

@@ -35,7 +35,7 @@ std::string over_floor(const std::string& light) {
 
 }  // namespace
 
-TEST_CASE("Materials that lose nothing vanish in a furnace", "[transport]") {
+TEST_CASE("Materials that lose nothing vanish in a furnace", "[transport][long]") {
   for (const std::string material : {
            R"({"type": "lambert", "albedo": 1})",
            R"({"type": "mirror", "albedo": 1})",
@@ -59,7 +59,7 @@ TEST_CASE("Materials that lose nothing vanish in a furnace", "[transport]") {
   }
 }
 
-TEST_CASE("A closed glowing room sums its geometric series", "[transport]") {
+TEST_CASE("A closed glowing room sums its geometric series", "[transport][long]") {
   std::string walls;
   for (const char* place :
        {R"("position": [0, -4, 0])", R"("position": [0, 4, 0], "rotation": [180, 0, 0])",

@@ -188,7 +188,7 @@ TEST_CASE("Gradients are unbiased for each material", "[transport][long]") {
   }
 }
 
-TEST_CASE("Gradients are unbiased for each light", "[transport]") {
+TEST_CASE("Gradients are unbiased for each light", "[transport][long]") {
   SceneFolder folder;
   folder.write_pfm("map.pfm", 4, {1, 0, 3, 1, 6, 1, 0.2f, 2, 0, 0, 1, 4});
   folder.write("lamp.obj", "v -1 2 0\nv 1 2.2 0\nv 0 2 1.5\nv 1.5 1.8 1\nf 1 2 3\nf 2 4 3\n");
@@ -214,7 +214,7 @@ TEST_CASE("Gradients are unbiased for each light", "[transport]") {
   }
 }
 
-TEST_CASE("Gradients are unbiased under each setting", "[transport]") {
+TEST_CASE("Gradients are unbiased under each setting", "[transport][long]") {
   for (const std::vector<std::string>& settings : std::vector<std::vector<std::string>>{
            {"camera.type=thinlens", "camera.aperture_size=0.2", "camera.focus_distance=2"},
            {"camera.type=thinlens", "camera.aperture_size=0.3", "camera.focus_distance=3",
