@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "scene/doubled_glass.h"
+#include "scene/winding.h"
 
 namespace delray {
 namespace {
@@ -45,7 +46,6 @@ struct Measure {
   }
 };
 
-// The shading normals say which side of glass is outside, where they disagree with the winding.
 void add_triangle(const Scene& scene, const Triangle& triangle, bool with_volume, Measure& sum) {
   const auto& [a, b, c] = triangle.vertices;
   const auto at = [&](int32_t vertex) { return Vec3d::from(scene.vertices[vertex].position); };
@@ -53,9 +53,7 @@ void add_triangle(const Scene& scene, const Triangle& triangle, bool with_volume
   const double area = length(normal);
   sum.area += area;
   if (!with_volume) return;
-  const Vec3f shading =
-      scene.vertices[a].normal + scene.vertices[b].normal + scene.vertices[c].normal;
-  if (dot(Vec3d::from(shading), normal) < 0) normal = -normal;
+  if (is_wound_inward(scene, triangle, normal)) normal = -normal;
   const Vec3d center = (at(a) + at(b) + at(c)) / 3.0;
   sum.point += center * area;
   sum.normal += normal;

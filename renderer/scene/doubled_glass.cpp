@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "scene/winding.h"
+
 namespace delray {
 namespace {
 
@@ -23,16 +25,11 @@ struct Polygon {
   double volume = 0;  // of the cone from the origin to it
 };
 
-// The shading normals say which side is outside, where they disagree with the winding.
 Polygon polygon_of(const Scene& scene, int triangle) {
   std::array<Vec3d, 3> at{};
-  Vec3d shading{};
-  for (int i = 0; i < 3; ++i) {
-    const MeshVertex<float>& vertex = scene.vertices[scene.triangles[triangle].vertices[i]];
-    at[i] = Vec3d::from(vertex.position);
-    shading += Vec3d::from(vertex.normal);
-  }
-  if (dot(shading, cross(at[1] - at[0], at[2] - at[0])) < 0) std::swap(at[1], at[2]);
+  const Triangle& own = scene.triangles[triangle];
+  for (int i = 0; i < 3; ++i) at[i] = Vec3d::from(scene.vertices[own.vertices[i]].position);
+  if (is_wound_inward(scene, own, cross(at[1] - at[0], at[2] - at[0]))) std::swap(at[1], at[2]);
   Polygon polygon{{triangle}, {}, {}, dot(at[0], cross(at[1], at[2])) / 6};
   const auto point = [&](int i) { return Point{float(at[i].x), float(at[i].y), float(at[i].z)}; };
   for (int i = 0; i < 3; ++i) {

@@ -28,11 +28,6 @@ constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
     {"kt", "tf"},       {"map_bump", "bump"}, {"map_norm", "norm"},
     {"map_kn", "norm"}, {"map_refl", "refl"}, {"map_opacity", "map_d"}};
 
-template <size_t N>
-bool is_among(const std::string_view (&keywords)[N], std::string_view keyword) {
-  return std::ranges::contains(keywords, keyword);
-}
-
 // To linear Rec. 709.
 Vec3d from_xyz(Vec3d xyz) {
   const Vec3d rgb{dot({3.2406, -1.5372, -0.4986}, xyz), dot({-0.9689, 1.8758, 0.0415}, xyz),
@@ -81,9 +76,9 @@ class LibraryReader {
   void read_statement(const std::string& keyword, MtlMaterial& material) {
     if (material.stated.empty()) material.first_stated = keyword;
     material.stated.insert(keyword);
-    if (is_among(kValues, keyword) || is_among(kMinorValues, keyword)) {
+    if (std::ranges::contains(kValues, keyword) || std::ranges::contains(kMinorValues, keyword)) {
       read_value(keyword, material);
-    } else if (is_among(kMaps, keyword)) {
+    } else if (std::ranges::contains(kMaps, keyword)) {
       read_map(keyword, material);
     } else if (keyword != "map_ka") {
       leave_out(fmt::format("{:.40}", statements_.keyword()));
@@ -99,7 +94,7 @@ class LibraryReader {
     if (!has_halo && form != "xyz") numbers = statements_.rest();
     if (const auto value = parse_value(numbers, form == "xyz")) {
       material.values[keyword] = *value;
-    } else if (is_among(kValues, keyword)) {
+    } else if (std::ranges::contains(kValues, keyword)) {
       statements_.fail(fmt::format("{} needs one number or three, with decimal points, not {:.80}",
                                    statements_.keyword(), as_utf8(statements_.rest())));
     }
