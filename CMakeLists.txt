@@ -36,6 +36,8 @@ add_subdirectory(denoise/metrics)
 
 add_subdirectory(renderer/shading)
 add_subdirectory(renderer/scene)
+add_subdirectory(renderer/formats)
+add_subdirectory(renderer/world)
 add_subdirectory(renderer/transport)
 
 add_subdirectory(tools/pipeline)

@@ -43,6 +43,7 @@ install(TARGETS delray)
 install(TARGETS delray_shared EXPORT delray INCLUDES DESTINATION ${headers})
 get_property(folders GLOBAL PROPERTY DELRAY_FOLDERS)
 install(DIRECTORY ${folders} DESTINATION ${headers} FILES_MATCHING PATTERN "*.h")
+install(FILES ${PROJECT_BINARY_DIR}/include/shading/model_list.h DESTINATION ${headers})
 delray_install_scenes(${CMAKE_INSTALL_DATADIR}/delray)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/delray)

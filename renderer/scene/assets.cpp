@@ -6,7 +6,6 @@
 
 #include "core/files.h"
 #include "core/threads.h"
-#include "scene/paths.h"
 
 namespace delray {
 namespace {
@@ -18,13 +17,13 @@ fs::path identity(const fs::path& file) {
   return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
 }
 
-std::vector<std::string> describe(const Replaced& replaced, const fs::path& file, float largest) {
+std::vector<std::string> describe(const Replaced& replaced, const std::string& name,
+                                  float largest) {
   std::vector<std::string> notes;
   const auto note = [&](int64_t count, const char* what, float value) {
     if (count == 0) return;
-    notes.push_back(fmt::format("{} has {} {} with a value that is {}, which counts as {:g}",
-                                file.string(), count, count == 1 ? "texel" : "texels", what,
-                                value));
+    notes.push_back(fmt::format("{} has {} {} with a value that is {}, which counts as {:g}", name,
+                                count, count == 1 ? "texel" : "texels", what, value));
   };
   note(replaced.infinite, "infinite", largest);
   note(replaced.undefined, "not a number", 0);
@@ -32,30 +31,48 @@ std::vector<std::string> describe(const Replaced& replaced, const fs::path& file
   return notes;
 }
 
-}  // namespace
-
-void Assets::request_bitmaps(const Value& name, Decoding decoding, Texture& texture) {
-  const std::map<int, fs::path> tiles = name.tiles();
-  for (const auto& [number, path] : tiles) {
-    texture.tiles.resize(number - kFirstTile + 1);
-    texture.tiles.back() = request_bitmap(name, path, decoding);
-    if (!texture.bitmap) texture.bitmap = texture.tiles.back();
-    absorb(std::to_string(number));
+void check(const ImageFile& image) {
+  const size_t values = size_t(image.width) * image.height * image.channels;
+  const Image& floats = image.floats;
+  const bool is_whole = image.storage == Storage::encoded_8_bit ? image.bytes.size() == values
+                        : image.storage == Storage::encoded_16_bit
+                            ? image.words.size() == values
+                            : floats.width() == image.width && floats.height() == image.height &&
+                                  floats.channels() == image.channels;
+  if (image.width < 1 || image.height < 1 || image.channels < 1 || image.channels > 4 ||
+      !is_whole) {
+    throw Error("the image does not hold {}x{} pixels of 1 to 4 channels", image.width,
+                image.height);
   }
-  if (!tiles.empty()) return;
-  const auto path = name.file();
-  texture.bitmap = path ? request_bitmap(name, *path, decoding) : std::make_shared<Bitmap>();
 }
 
-std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, const fs::path& path,
-                                                     Decoding decoding) {
-  if (decoding.texels == Texels::opacity && is_picture_file(path)) {
-    decoding.texels = Texels::picture_opacity;
+void check(const Mesh& mesh) {
+  const size_t count = mesh.vertices.size();
+  if (!mesh.colors.empty() && mesh.colors.size() != count) {
+    throw Error("the mesh has {} colours for {} vertices", mesh.colors.size(), count);
   }
+  for (size_t i = 0; i < count; ++i) {
+    const auto& [position, normal, uv] = mesh.vertices[i];
+    const float color = mesh.colors.empty() ? 0 : mean(mesh.colors[i]);
+    if (std::isfinite(mean(position) + mean(normal) + uv.x + uv.y + color)) continue;
+    throw Error("vertex {} is not finite", i);
+  }
+  for (size_t i = 0; i < mesh.triangles.size(); ++i) {
+    for (const int32_t vertex : mesh.triangles[i].vertices) {
+      if (size_t(vertex) >= count)
+        throw Error("triangle {} uses vertex {}, of {}", i, vertex, count);
+    }
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Bitmap> Assets::request_bitmap(const Place& place, const fs::path& path,
+                                                     Decoding decoding) {
   std::shared_ptr<Bitmap>& bitmap = bitmaps_[{identity(path), decoding}];
   if (bitmap) return bitmap;
   bitmap = std::make_shared<Bitmap>();
-  jobs_.push_back({name, fs::file_size(path), [=](Outcome& outcome) {
+  jobs_.push_back({place, fs::file_size(path), [=](Outcome& outcome) {
                      ImageFile image = read_image_file(
                          path, Orientation::as_stored,
                          is_color(decoding.texels) ? Content::color : Content::data);
@@ -63,7 +80,7 @@ std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, const fs
                      const bool revised = image.revision > 0;
                      Replaced replaced;
                      *bitmap = make_bitmap(std::move(image), decoding, &replaced);
-                     outcome.notes = describe(replaced, path, largest);
+                     outcome.notes = describe(replaced, path.string(), largest);
                      outcome.digest = digest(read_file(path));
                      // Stored frames of 0.1 had other texels from it, and must not be added to.
                      if (revised || replaced.infinite > 0) outcome.digest += "revised";
@@ -71,26 +88,47 @@ std::shared_ptr<const Bitmap> Assets::request_bitmap(const Value& name, const fs
   return bitmap;
 }
 
-std::shared_ptr<const Mesh> Assets::request_mesh(const Value& name) {
-  const auto path = name.file();
-  if (!path) return std::make_shared<Mesh>();
-  std::shared_ptr<Mesh>& mesh = meshes_[identity(*path)];
+std::shared_ptr<const Bitmap> Assets::request_bitmap(const Place& place, ImageFile image,
+                                                     Decoding decoding) {
+  if (image.window == Window{}) image.window = image.display = {0, 0, image.width, image.height};
+  const auto bitmap = std::make_shared<Bitmap>();
+  const uintmax_t pixels = uintmax_t(image.width) * image.height;
+  jobs_.push_back(
+      {place, pixels, [=, held = std::make_shared<ImageFile>(std::move(image))](Outcome& outcome) {
+         check(*held);
+         const float largest = largest_texel(*held);
+         Replaced replaced;
+         *bitmap = make_bitmap(std::move(*held), decoding, &replaced);
+         outcome.notes = describe(replaced, "the image", largest);
+       }});
+  return bitmap;
+}
+
+std::shared_ptr<const Mesh> Assets::request_mesh(const Place& place, const fs::path& path,
+                                                 const MeshParser& parse) {
+  std::shared_ptr<Mesh>& mesh = meshes_[identity(path)];
   if (mesh) return mesh;
   mesh = std::make_shared<Mesh>();
-  if (!is_mesh_file(*path)) {
-    name.fail("a mesh must be an .obj or .wo3 file");
-    return mesh;
-  }
-  jobs_.push_back({name, fs::file_size(*path), [=](Outcome& outcome) {
-                     const std::string bytes = read_file(*path);
+  jobs_.push_back({place, fs::file_size(path), [=](Outcome& outcome) {
+                     const std::string bytes = read_file(path);
                      outcome.digest = digest(bytes);
-                     const auto parse = extension_of(*path) == ".obj" ? parse_obj : parse_wo3;
-                     *mesh = parse(bytes, path->string());
+                     *mesh = parse(bytes, path.string());
                      mesh->is_loaded = true;
                      outcome.notes = mesh->notes;
                      if (mesh->is_revised) outcome.digest += "revised";
                    }});
   return mesh;
+}
+
+std::shared_ptr<const Mesh> Assets::request_mesh(const Place& place, Mesh mesh) {
+  const auto checked = std::make_shared<Mesh>();
+  const uintmax_t bytes = mesh.vertices.size() * sizeof(Mesh::Vertex);
+  jobs_.push_back({place, bytes, [=, held = std::make_shared<Mesh>(std::move(mesh))](Outcome&) {
+                     check(*held);
+                     *checked = std::move(*held);
+                     checked->is_loaded = true;
+                   }});
+  return checked;
 }
 
 std::shared_ptr<const Mesh> Assets::request_computed_normals(
@@ -125,13 +163,11 @@ void Assets::load() {
 
   for (size_t i = 0; i < jobs.size(); ++i) {
     digests_ += outcomes[i].digest;
-    if (!outcomes[i].error.empty()) jobs[i].name.fail(outcomes[i].error);
-    for (const std::string& note : outcomes[i].notes) jobs[i].name.note(note);
+    if (!outcomes[i].error.empty()) report_.problem(jobs[i].place, outcomes[i].error);
+    for (const std::string& note : outcomes[i].notes) report_.note(jobs[i].place, note);
   }
 }
 
 void Assets::absorb(std::string_view text) { digests_ += digest(text); }
-
-std::string Assets::hash() const { return digest(digests_); }
 
 }  // namespace delray

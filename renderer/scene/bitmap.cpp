@@ -58,7 +58,7 @@ int pick_channels(std::vector<T>& values, int channels, Decoding decoding, T opa
 std::vector<float> decoding_table(int size, Decoding decoding) {
   std::vector<float> table(size);
   const bool curved = decoding.texels == Texels::color && decoding.channel != Channel::a;
-  const float power = decoding.exponent * (curved ? 2.2f : 1);
+  const float power = decoding.exponent * (curved ? decoding.gamma : 1);
   for (int i = 0; i < size; ++i) table[i] = std::pow(float(i) / float(size - 1), power);
   return table;
 }

@@ -9,14 +9,14 @@ namespace delray {
 
 // What a texture takes from an image. Only colours are decoded; the others are data.
 enum class Texels {
-  color,         // with a power of 2.2, unless the image is of floats
+  color,         // with Decoding's gamma, unless the image is of floats
   linear_color,  // as stored
   normals,       // the same, whatever colour space the file names
 
   average,  // of red, green and blue
   height,   // the same, but it may be negative
   opacity,  // the alpha channel if there is one, else the average
-  // As `opacity`, but a colour picture without alpha is opaque. The format reads PNG and JPEG so.
+  // As `opacity`, but a colour picture without alpha is opaque.
   picture_opacity,
 };
 
@@ -31,6 +31,7 @@ struct Decoding {
   Texels texels = Texels::color;
   float exponent = 1;  // a further power
   Channel channel = Channel::usual;
+  float gamma = 2.2f;
 
   auto operator<=>(const Decoding&) const = default;
 };

@@ -1,17 +1,17 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "scene/scene.h"
 
 namespace delray {
 
-// A mesh file's contents, in its own coordinates. Every index is valid and every number finite.
+// A mesh in its own coordinates. Every index is valid and every number finite.
 struct Mesh {
   struct Vertex {
     Vec3d position;  // scans come in map coordinates, which floats can't hold
@@ -45,6 +45,14 @@ void for_each_corner(const Mesh& mesh, Visit visit) {
 
 struct Box {
   Vec3d low = Vec3d::all(HUGE_VAL), high = Vec3d::all(-HUGE_VAL);
+
+  bool empty() const { return low.x > high.x; }
+  void include(Vec3d point) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], point[axis]);
+      high[axis] = std::max(high[axis], point[axis]);
+    }
+  }
 };
 
 // Of those corners.
@@ -53,10 +61,6 @@ Box bounds(const Mesh& mesh);
 // The step of the last decimal, if the coordinates were rounded to 4, 5 or 6 of them, and else 0.
 // Those with fewer were chosen, and more make no difference to a float.
 double decimal_step(const Mesh& mesh);
-
-// `source` names the file in errors.
-Mesh parse_wo3(std::string_view bytes, const std::string& source);
-Mesh parse_obj(std::string_view text, const std::string& source);
 
 // New normals that are smooth across all edges but creases of over 27 degrees.
 Mesh with_computed_normals(const Mesh& mesh);

@@ -7,7 +7,8 @@
 #include "core/allowance.h"
 #include "core/memory.h"
 #include "core/threads.h"
-#include "scene/sharing.h"
+#include "scene/instancing.h"
+#include "scene/limits.h"
 
 namespace delray {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 struct Slot {
   size_t first_vertex = 0, first_triangle = 0;
   size_t triangles_kept = 0;
+  double area = 0;
   bool in_range = true;
 };
 
@@ -34,7 +36,7 @@ void place_vertices(const Placement& placement, Slot& slot, Scene& scene) {
   std::ranges::copy(placement.mesh->colors, scene.colors.begin() + ptrdiff_t(slot.first_vertex));
 }
 
-void place_triangles(Placement& placement, Slot& slot, Scene& scene) {
+void place_triangles(const Placement& placement, Slot& slot, Scene& scene) {
   const int last_material = int(placement.surfaces.size()) - 1;
   double twice_area = 0;
   Triangle* const first = scene.triangles.data() + slot.first_triangle;
@@ -51,38 +53,29 @@ void place_triangles(Placement& placement, Slot& slot, Scene& scene) {
     triangle.surface = placement.surfaces[std::clamp(triangle.surface, 0, last_material)];
     *out++ = triangle;
   }
-  placement.area = twice_area / 2;
+  slot.area = twice_area / 2;
   slot.triangles_kept = out - first;
 }
 
 // A small scene file can use a large mesh any number of times.
-bool fits(const Placement& last, size_t vertices, size_t triangles, double memory) {
+bool fits(const Placement& last, size_t vertices, size_t triangles, double memory, Report& report) {
   if (std::max(vertices, triangles) > limits::kMeshElements) {
-    last.primitive.fail(fmt::format("the scene is over the limit of {} vertices or triangles",
-                                    limits::kMeshElements));
+    report.problem(last.place,
+                   fmt::format("the scene is over the limit of {} vertices or triangles",
+                               limits::kMeshElements));
     return false;
   }
   constexpr size_t kPerTriangle = sizeof(Triangle) + limits::kHierarchyBytes;
   const double needed = vertices * sizeof(MeshVertex<float>) + triangles * kPerTriangle;
   if (needed <= memory) return true;
-  last.primitive.fail(fmt::format("the meshes so far need about {} of memory, and {} is available",
-                                  describe_bytes(needed), describe_bytes(memory)));
+  report.problem(last.place,
+                 fmt::format("the meshes so far need about {} of memory, and {} is available",
+                             describe_bytes(needed), describe_bytes(memory)));
   return false;
 }
 
-// The square about `center` with edges `u` and `v`, facing along their cross product or against it.
-void add_square(Mesh& mesh, Vec3d center, Vec3d u, Vec3d v, bool against) {
-  const auto first = int32_t(mesh.vertices.size());
-  for (const Vec2f uv : {Vec2f{0, 0}, Vec2f{1, 0}, Vec2f{1, 1}, Vec2f{0, 1}}) {
-    mesh.vertices.push_back({center + u * (uv.x - 0.5) + v * (uv.y - 0.5), {}, uv});
-  }
-  const int32_t second = first + (against ? 3 : 1), fourth = first + (against ? 1 : 3);
-  mesh.triangles.push_back({{first, second, first + 2}, 0});
-  mesh.triangles.push_back({{first, first + 2, fourth}, 0});
-}
-
 // Returns where each placement ended up, or nothing if they are too many.
-std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene) {
+std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene, Report& report) {
   std::vector<Slot> slots;
   const double memory = available_memory();
   size_t vertices = 0, triangles = 0;
@@ -90,7 +83,7 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
     slots.push_back({vertices, triangles});
     vertices += placement->mesh->vertices.size();
     triangles += placement->mesh->triangles.size();
-    if (!fits(*placement, vertices, triangles, memory)) return {};
+    if (!fits(*placement, vertices, triangles, memory, report)) return {};
   }
   scene.vertices = vector_in_huge_pages<MeshVertex<float>>(vertices);
   if (std::ranges::any_of(placements, [](auto* use) { return !use->mesh->colors.empty(); })) {
@@ -102,14 +95,14 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
     if (slots[i].in_range) place_triangles(*placements[i], slots[i], scene);
   });
 
-  std::vector<const Value*> empty;
+  std::vector<const Place*> empty;
   auto end = scene.triangles.begin();
   for (size_t i = 0; i < slots.size(); ++i) {
-    const Value& primitive = placements[i]->primitive;
+    const Place& place = placements[i]->place;
     if (!slots[i].in_range) {
-      primitive.fail(fmt::format("it lies over {:g} from the camera", limits::kMagnitude));
+      report_too_far(place, report);
     } else if (slots[i].triangles_kept == 0 && placements[i]->mesh->is_loaded) {
-      empty.push_back(&primitive);
+      empty.push_back(&place);
     }
     const auto first = scene.triangles.begin() + ptrdiff_t(slots[i].first_triangle);
     const auto last = first + ptrdiff_t(slots[i].triangles_kept);
@@ -120,7 +113,7 @@ std::vector<Slot> store(const std::vector<Placement*>& placements, Scene& scene)
   if (!empty.empty()) {
     const std::string others =
         empty.size() > 1 ? fmt::format(", like {} more", empty.size() - 1) : "";
-    empty.front()->note("it has no area, and is left out" + others);
+    report.note(*empty.front(), "it has no area, and is left out" + others);
   }
   return slots;
 }
@@ -141,9 +134,17 @@ void record_rounding(const std::vector<Placement>& placements, Scene& scene) {
 
 }  // namespace
 
-void place_meshes(std::vector<Placement>& placements, Scene& scene) {
+void report_too_far(const Place& place, Report& report) {
+  report.problem(place, fmt::format("it lies over {:g} from the camera", limits::kMagnitude));
+}
+
+std::vector<double> place_meshes(std::vector<Placement> placements, Scene& scene, Report& report) {
+  for (Placement& placement : placements) {
+    placement.transform.position -= scene.origin;
+    if (!is_in_range(placement.transform.position)) report_too_far(placement.place, report);
+  }
   record_rounding(placements, scene);
-  std::vector<SharedMesh> shared = find_shared_meshes(placements);
+  std::vector<SharedMesh> shared = find_shared_meshes(placements, scene);
   std::vector<bool> is_shared(placements.size());
   for (const SharedMesh& mesh : shared) {
     for (const size_t use : mesh.uses) is_shared[use] = true;
@@ -155,7 +156,11 @@ void place_meshes(std::vector<Placement>& placements, Scene& scene) {
   const size_t first_shared = stored.size();
   for (SharedMesh& mesh : shared) stored.push_back(&mesh.original);
 
-  const std::vector<Slot> slots = store(stored, scene);
+  const std::vector<Slot> slots = store(stored, scene, report);
+  std::vector<double> areas(placements.size());
+  for (size_t i = 0; i < std::min(first_shared, slots.size()); ++i) {
+    areas[stored[i] - placements.data()] = slots[i].area;
+  }
   for (size_t i = first_shared; i < slots.size(); ++i) {
     if (slots[i].triangles_kept == 0) continue;
     const SharedMesh& mesh = shared[i - first_shared];
@@ -165,25 +170,7 @@ void place_meshes(std::vector<Placement>& placements, Scene& scene) {
       instance.triangle_count = int32_t(slots[i].triangles_kept);
     }
   }
-}
-
-std::shared_ptr<const Mesh> unit_quad() {
-  auto mesh = std::make_shared<Mesh>();
-  mesh->is_loaded = true;
-  add_square(*mesh, {}, {1, 0, 0}, {0, 0, 1}, true);
-  return mesh;
-}
-
-std::shared_ptr<const Mesh> unit_cube() {
-  constexpr Vec3d kAxes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-  auto mesh = std::make_shared<Mesh>();
-  mesh->is_loaded = true;
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const double side : {-0.5, 0.5}) {
-      add_square(*mesh, kAxes[axis] * side, kAxes[(axis + 1) % 3], kAxes[(axis + 2) % 3], side < 0);
-    }
-  }
-  return mesh;
+  return areas;
 }
 
 }  // namespace delray

@@ -2,13 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "core/vector.h"
-#include "image/tone_map.h"
-#include "shading/camera.h"
 #include "shading/distant_lights.h"
 #include "shading/material.h"
 #include "shading/texture.h"
@@ -74,29 +71,25 @@ struct PathSettings {
   bool consistency_checks = false;
 };
 
-// What the scene asks for where the command line is silent.
-struct RenderDefaults {
-  int64_t spp = 32;
-  ToneMap tone_map = ToneMap::gamma;
-  std::vector<std::string> outputs;
-  std::string reconstruct;         // as --reconstruct takes it; empty if not given
-  std::vector<std::string> blurs;  // as --blur takes them
-};
-
-// Plain data, in coordinates that put the camera at the origin. Every index is valid and every
-// number finite.
-struct Scene {
-  Camera camera;
-  int camera_medium = kNone;
+// What things look like, which does not depend on where they are.
+struct Looks {
   PathSettings paths;
-  RenderDefaults defaults;
-  float unit = 1;  // what a length of 1 here measures in the scene's file: see units.h
-
   std::vector<Texture> textures;
   std::vector<Material> materials;
   std::vector<Vec3f> media;  // absorption per unit length
   std::vector<Surface> surfaces;
   std::vector<std::string> object_names;
+  std::vector<Sky> skies;
+  std::vector<Sun> suns;
+};
+
+// Where things are, in single precision.
+struct Geometry {
+  // A point p here is origin + p * unit in the scene's file. The origin is at or near the camera,
+  // so that where the scene stands costs no accuracy. For the unit, see units.h.
+  Vec3d origin{};
+  float unit = 1;
+  bool needs_unit = false;  // whether it could not be traced in its file's own
 
   std::vector<MeshVertex<float>> vertices;
   std::vector<Vec3f> colors;        // of the vertices; empty if no mesh has any
@@ -105,17 +98,13 @@ struct Scene {
   std::vector<RoundShape> spheres, disks;
 
   std::vector<PointLight> points;
-  std::vector<Sky> skies;
-  std::vector<Sun> suns;
-
-  // Of all that decides the samples' values: the description, its meshes and its textures.
-  std::string hash;
-  // Its own, and all that it names.
-  std::vector<std::filesystem::path> files;
 
   size_t unshared_triangles() const {
     return instances.empty() ? triangles.size() : instances.front().first_triangle;
   }
 };
+
+// Plain data, with no camera. Every index is valid and every number finite.
+struct Scene : Looks, Geometry {};
 
 }  // namespace delray

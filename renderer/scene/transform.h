@@ -4,8 +4,6 @@
 
 namespace delray {
 
-class Value;
-
 // An affine map: the images of the three axes and of the origin.
 struct Transform {
   Vec3d x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};
@@ -28,6 +26,7 @@ bool is_in_range(Vec3d point);
 
 double radians(double degrees);
 
-Transform read_transform(const Value& value);
+// Gram-Schmidt. An axis that lies along an earlier one is replaced by one square to it.
+void orthonormalize(Vec3d& a, Vec3d& b, Vec3d& c);
 
 }  // namespace delray

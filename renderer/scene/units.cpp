@@ -24,10 +24,6 @@ void multiply(Vec3f& vector, double factor) {
 }
 
 void scale(Scene& scene, double factor) {
-  Camera& camera = scene.camera;
-  for (float* length : {&camera.aperture_radius, &camera.focus_distance, &camera.cat_eye}) {
-    multiply(*length, factor);
-  }
   for (MeshVertex<float>& vertex : scene.vertices) multiply(vertex.position, factor);
   for (Instance<float>& instance : scene.instances) {
     multiply(instance.position, factor);
@@ -43,13 +39,11 @@ void scale(Scene& scene, double factor) {
     multiply(light.position, factor);
     multiply(light.intensity, factor * factor);
   }
-  for (Vec3f& absorption : scene.media) multiply(absorption, 1 / factor);
   scene.unit = float(1 / factor);
+  for (Vec3f& absorption : scene.media) absorption = absorption_in(scene, absorption);
 }
 
 }  // namespace
-
-bool Reach::is_traceable() const { return most == 0 || (most > 0x1p-33 && most < 0x1p40); }
 
 Reach reach_of(const Scene& scene) {
   Reach reach;
@@ -86,11 +80,27 @@ Reach reach_of(const Scene& scene) {
   return reach;
 }
 
-void choose_unit(Scene& scene, const Reach& reach) {
+void choose_unit(Scene& scene) {
+  const Reach reach = reach_of(scene);
   if (reach.most == 0 || (reach.least >= kLeastReach && reach.most <= kMostReach)) return;
+  scene.needs_unit = reach.most <= 0x1p-33 || reach.most >= 0x1p40;
   const double factor =
       std::min(1 / std::sqrt(reach.least * reach.most), 32 * kMostReach / reach.most);
   scale(scene, std::exp2(std::floor(std::log2(factor))));
+}
+
+Camera camera_in(const Scene& scene, const Shot& shot) {
+  Camera camera = shot.camera;
+  camera.position = Vec3f::from((shot.position - scene.origin) / double(scene.unit));
+  for (float* length : {&camera.aperture_radius, &camera.focus_distance, &camera.cat_eye}) {
+    multiply(*length, 1 / double(scene.unit));
+  }
+  return camera;
+}
+
+Vec3f absorption_in(const Scene& scene, Vec3f absorption) {
+  multiply(absorption, scene.unit);
+  return absorption;
 }
 
 }  // namespace delray

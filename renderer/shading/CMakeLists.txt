@@ -1,7 +1,18 @@
 delray_module(shading USES image)
 
-# Includes every file in bsdfs/, so that a new model needs only its line in material_kinds.h.
-file(GLOB models CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} bsdfs/*.h)
-list(TRANSFORM models REPLACE ".+" "#include \"shading/\\0\"\n")
-string(JOIN "" includes ${models})
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/shading/all_bsdfs.h CONTENT "${includes}")
+# A model needs only its file in bsdfs/: these two headers include and list them all.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} bsdfs/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+set(includes "")
+set(models "#pragma once\n#define DELRAY_MODELS(X)")
+foreach(file ${files})
+  string(APPEND includes "#include \"shading/${file}\"\n")
+  file(STRINGS ${file} lines REGEX "^DELRAY_MODEL\\(.*\\);$")
+  string(REGEX MATCHALL "\\([^)]*\\)" rows "${lines}")
+  foreach(row ${rows})
+    string(APPEND models " X${row}")
+  endforeach()
+endforeach()
+set(generated ${PROJECT_BINARY_DIR}/include/shading)
+file(CONFIGURE OUTPUT ${generated}/all_bsdfs.h CONTENT "${includes}")
+file(CONFIGURE OUTPUT ${generated}/model_list.h CONTENT "${models}\n")

@@ -29,9 +29,9 @@ struct Fold {
 // Looks up the textures, and picks one part of each mixture with `pick`.
 Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>& uv, Float pick);
 
-// The share of light that goes straight through, over all parts of a mixture.
-Color see_through_share(const MaterialTable& table, Int material, const Vec2<Float>& uv,
-                        Float cosine, Mask active);
+// The fraction of light that goes straight through, over all parts of a mixture.
+Color see_through_fraction(const MaterialTable& table, Int material, const Vec2<Float>& uv,
+                           Float cosine, Mask active);
 
 BsdfValue<Float> evaluate(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo,
                           const Vec& wi, const Fold& fold = {});

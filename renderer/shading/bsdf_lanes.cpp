@@ -4,9 +4,9 @@
 namespace delray::DELRAY_ISA {
 namespace {
 
-#define DELRAY_MODEL(name, model, ...) model,
-constexpr std::array kModels = {DELRAY_MODELS(DELRAY_MODEL)};
-#undef DELRAY_MODEL
+#define DELRAY_ROW(name, model, traits) model,
+constexpr std::array kModels = {DELRAY_MODELS(DELRAY_ROW)};
+#undef DELRAY_ROW
 
 DELRAY_INLINE Mask is(Int kind, MaterialKind which) { return kind == int(which); }
 
@@ -41,8 +41,7 @@ DELRAY_INLINE auto by_model(Int kind, Body body) {
 BsdfValue<Float> evaluate_uncoated(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                    const Vec& wo, const Vec& wi) {
   BsdfValue<Float> value = by_model(bsdf.kind, [&](const BsdfModel& model) {
-    return model.evaluate != nullptr ? model.evaluate(table.optics.data(), bsdf, wo, wi)
-                                     : zeros<BsdfValue>();
+    return model.evaluate != nullptr ? model.evaluate(table, bsdf, wo, wi) : zeros<BsdfValue>();
   });
   value.rough *= bsdf.tint;
   value.sharp *= bsdf.tint;
@@ -51,15 +50,14 @@ BsdfValue<Float> evaluate_uncoated(const MaterialTable& table, const Bsdf<Float>
 
 LobeSample<Float> sample_uncoated(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                   const Vec& wo, Float pick, const Vec2<Float>& u) {
-  LobeSample<Float> lobe = by_model(bsdf.kind, [&](const BsdfModel& model) {
-    return model.sample(table.optics.data(), bsdf, wo, pick, u);
-  });
+  LobeSample<Float> lobe = by_model(
+      bsdf.kind, [&](const BsdfModel& model) { return model.sample(table, bsdf, wo, pick, u); });
   lobe.weight *= bsdf.tint;
   return lobe;
 }
 
 Coat coat_of(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo) {
-  return {load(table.optics.data(), max(bsdf.coat, 0)), wo};
+  return {optics_of(table, max(bsdf.coat, 0)), wo};
 }
 
 BsdfValue<Float> evaluate_unfolded(const MaterialTable& table, const Bsdf<Float>& bsdf,
@@ -78,7 +76,7 @@ BsdfValue<Float> evaluate_unfolded(const MaterialTable& table, const Bsdf<Float>
 // goes through the true surface leaves there, as it would by the far slope of a real bump.
 struct Escape {
   Escape(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo, const Fold& fold)
-      : boundary(load(table.optics.data(), bsdf.material), bsdf, wo),
+      : boundary(optics_of(table, bsdf.material), bsdf, wo),
         possible(fold.active & is(bsdf.kind, kRefractive) & (bsdf.coat == kNone) &
                  boundary.refracts & (boundary.eta > 1.0f)) {}
 
@@ -97,13 +95,13 @@ Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>&
   Int coat = kNone;
   Color tint = Color::all(1.0f), coat_tint = tint;
   for (;;) {
-    const Recipe<Float> recipe = load(table.recipes.data(), material);
-    const Mask mixed = is(recipe.kind, MaterialKind::mixed);
-    const Mask coated = is(recipe.kind, MaterialKind::smooth_coat);
+    const Composition<Float> composition = load(table.compositions.data(), material);
+    const Mask mixed = is(composition.kind, MaterialKind::mixed);
+    const Mask coated = is(composition.kind, MaterialKind::smooth_coat);
     const Mask done = Mask::filled(!any(mixed | coated));
-    const Color albedo = color_at(table.textures, recipe.albedo, uv, mixed | done);
-    const Float scalar = color_at(table.textures, recipe.scalar, uv, mixed | done).x;
-    if (any(done)) return {recipe.kind, material, coat, scalar, 1.0f, albedo, tint, coat_tint};
+    const Color albedo = color_at(table.textures, composition.albedo, uv, mixed | done);
+    const Float scalar = color_at(table.textures, composition.scalar, uv, mixed | done).x;
+    if (any(done)) return {composition.kind, material, coat, scalar, 1.0f, albedo, tint, coat_tint};
 
     coat = select(coated, material, coat);
     coat_tint = select(coated, tint, coat_tint);
@@ -111,31 +109,31 @@ Bsdf<Float> bsdf_at(const MaterialTable& table, Int material, const Vec2<Float>&
     Float rest = pick;
     const Mask first = choose(rest, clamp(scalar, 0.0f, 1.0f));
     pick = select(mixed, rest, pick);
-    material =
-        select(coated | (mixed & first), recipe.first, select(mixed, recipe.second, material));
+    material = select(coated | (mixed & first), composition.first,
+                      select(mixed, composition.second, material));
   }
 }
 
-Color see_through_share(const MaterialTable& table, Int material, const Vec2<Float>& uv,
-                        Float cosine, Mask active) {
-  const Recipe<Float> recipe = load(table.recipes.data(), material);
-  active &= recipe.see_through != 0;
-  Color share = Color::all(only(active, 1.0f));
-  if (!any(active)) return share;
+Color see_through_fraction(const MaterialTable& table, Int material, const Vec2<Float>& uv,
+                           Float cosine, Mask active) {
+  const Composition<Float> composition = load(table.compositions.data(), material);
+  active &= composition.see_through != 0;
+  Color fraction = Color::all(only(active, 1.0f));
+  if (!any(active)) return fraction;
 
-  const Float scalar = color_at(table.textures, recipe.scalar, uv, active).x;
-  if (const Mask sheet = active & is(recipe.kind, kSheet); any(sheet)) {
-    const Optics<Float> optics = load(table.optics.data(), material);
-    share = select(sheet, sheet_response(optics, scalar, cosine).transmitted, share);
+  const Float scalar = color_at(table.textures, composition.scalar, uv, active).x;
+  if (const Mask sheet = active & is(composition.kind, kSheet); any(sheet)) {
+    fraction = select(sheet, sheet_response(table, material, scalar, cosine).transmitted, fraction);
   }
-  if (const Mask mixed = active & is(recipe.kind, MaterialKind::mixed); any(mixed)) {
+  if (const Mask mixed = active & is(composition.kind, MaterialKind::mixed); any(mixed)) {
     const Float ratio = clamp(scalar, 0.0f, 1.0f);
     const Color blend =
-        ratio * see_through_share(table, max(recipe.first, 0), uv, cosine, mixed) +
-        (1.0f - ratio) * see_through_share(table, max(recipe.second, 0), uv, cosine, mixed);
-    share = select(mixed, blend * color_at(table.textures, recipe.albedo, uv, mixed), share);
+        ratio * see_through_fraction(table, max(composition.first, 0), uv, cosine, mixed) +
+        (1.0f - ratio) * see_through_fraction(table, max(composition.second, 0), uv, cosine, mixed);
+    fraction =
+        select(mixed, blend * color_at(table.textures, composition.albedo, uv, mixed), fraction);
   }
-  return share;
+  return fraction;
 }
 
 BsdfValue<Float> evaluate(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo,
@@ -198,8 +196,7 @@ Color guide_albedo(const MaterialTable& table, const Bsdf<Float>& bsdf) {
   const Color albedo = bsdf.albedo * bsdf.tint;
   const Mask metal = is(bsdf.kind, kMetal);
   if (!any(metal)) return albedo;
-  const Optics<Float> optics = load(table.optics.data(), bsdf.material);
-  return select(metal, albedo * conductor_fresnel(optics.eta, optics.k, 1.0f), albedo);
+  return select(metal, albedo * metal_reflectance(table, bsdf.material, 1.0f), albedo);
 }
 
 }  // namespace delray::DELRAY_ISA

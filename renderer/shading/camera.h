@@ -1,14 +1,18 @@
 #pragma once
 
+#include <array>
+#include <string_view>
+
 #include "core/vector.h"
 
 namespace delray {
 
 enum class PixelFilter { dirac, box, tent, gaussian, mitchell_netravali, catmull_rom, lanczos };
+inline constexpr std::array<std::string_view, 7> kFilterNames = {
+    "dirac", "box", "tent", "gaussian", "mitchell_netravali", "catmull_rom", "lanczos"};
 
-// The camera sits at the origin: scenes are moved there as they load, in double precision, so
-// that where they stand in the world costs no accuracy.
 struct Camera {
+  Vec3f position{};  // of the lens's centre
   // The picture's right and top, and the way it looks.
   Vec3f right{1, 0, 0}, up{0, 1, 0}, forward{0, 0, -1};
   int width = 1000, height = 563;

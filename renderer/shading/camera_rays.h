@@ -8,7 +8,7 @@
 namespace delray {
 
 // Offsets from a pixel's centre at evenly spaced quantiles of the filter, which is importance
-// sampled. As in the scene format, a filter with negative lobes is cut off where its integral first
+// sampled. A filter with negative lobes is cut off where its integral first
 // reaches its final value, so that every sample has weight 1.
 std::vector<float> filter_quantiles(PixelFilter filter);
 // The density of those offsets. It is 0 for the dirac filter.

@@ -53,12 +53,14 @@ CameraRay camera_ray(const Camera& camera, const std::vector<float>& quantiles, 
     slope -= lens / camera.focus_distance;
   }
   const Basis axes = axes_of(camera);
-  return {axes.to_world(lens), normalize(axes.to_world(slope)), passes_stop(camera, lens, slope)};
+  return {axes.to_world(lens) + Vec::from(camera.position), normalize(axes.to_world(slope)),
+          passes_stop(camera, lens, slope)};
 }
 
 FilmPoint film_point(const Camera& camera, const Vec& origin, const Vec& direction) {
   const Basis axes = axes_of(camera);
-  const Vec lens = axes.to_local(origin), local = axes.to_local(direction);
+  const Vec lens = axes.to_local(origin - Vec::from(camera.position)),
+            local = axes.to_local(direction);
   const Vec slope = local / local.z;
   const Vec centred = camera.aperture_radius > 0 ? slope + lens / camera.focus_distance : slope;
   const float scale = 1 / pixel_size_of(camera);

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "core/threads.h"
-#include "shading/shares.h"
+#include "shading/cdf.h"
 
 namespace delray {
 namespace {
@@ -83,11 +83,10 @@ void tabulate(const Cells& cells, float* rows, float* columns) {
     std::vector<double> weights(cells.width);
     for (int y = begin; y < end; ++y) {
       for (int x = 0; x < cells.width; ++x) weights[x] = cells.at(x, y).x;
-      row_weights[y] =
-          accumulate_shares(weights, columns + size_t(cells.width + 1) * y) * cells.area(y);
+      row_weights[y] = write_cdf(weights, columns + size_t(cells.width + 1) * y) * cells.area(y);
     }
   });
-  accumulate_shares(row_weights, rows);
+  write_cdf(row_weights, rows);
 }
 
 }  // namespace delray

@@ -19,7 +19,7 @@ struct Cells {
   std::vector<Vec2f> moments = std::vector<Vec2f>(size_t(width) * height);
 
   Vec2f at(int x, int y) const { return moments[size_t(y) * width + x]; }
-  // One cell's share of the whole light's area.
+  // One cell's fraction of the whole light's area.
   double area(int y) const;
 };
 
@@ -32,7 +32,7 @@ Cells survey_cells(Chart chart, Vec2<int> size, int least,
 // The mean over the light of the brightness, and of its square.
 Vec2<double> moments_of(const Cells& cells);
 
-// Writes height + 1 cumulative shares for the rows, and width + 1 for each row's columns.
+// Writes height + 1 CDF values for the rows, and width + 1 for each row's columns.
 void tabulate(const Cells& cells, float* rows, float* columns);
 
 }  // namespace delray

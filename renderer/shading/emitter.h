@@ -35,9 +35,9 @@ struct EmitterUv {
 // that square_to_triangle maps onto it.
 template <class F>
 struct EmitterCells {
-  IntOf<F> start;  // of its shares: the rows', and then each row's
+  IntOf<F> start;  // of its CDFs: the rows', and then each row's
   IntOf<F> width, height;
-  F share;  // of its samples that they get; 0 if it has no cells
+  F chance;  // of its samples that they get; 0 if it has no cells
 };
 
 }  // namespace delray

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double kPi = std::numbers::pi;
 
-// The map's share is left holding its power.
+// The map's chance is left holding its power.
 Environment::SkyMap map_of(const Sky& sky, const Texture& texture) {
   constexpr int kLeastSide = 32;
   const Vec2<int> size = resolution(texture);
@@ -26,7 +26,7 @@ Environment::SkyMap map_of(const Sky& sky, const Texture& texture) {
   map.rows.resize(map.height + 1);
   map.columns.resize(size_t(map.width + 1) * map.height);
   tabulate(cells, map.rows.data(), map.columns.data());
-  map.share = float(4 * kPi * moments_of(cells).x * mean(average(texture)));
+  map.chance = float(4 * kPi * moments_of(cells).x * mean(average(texture)));
   return map;
 }
 
@@ -37,19 +37,19 @@ Environment::Environment(const std::vector<Sky>& skies, const std::vector<Sun>& 
   float power = 0;
   for (const Sky& sky : skies) {
     SkyMap map = map_of(sky, textures[sky.emission]);
-    power += map.share;
-    if (map.share > 0) maps.push_back(std::move(map));
+    power += map.chance;
+    if (map.chance > 0) maps.push_back(std::move(map));
   }
   for (const Sun& sun : suns) {
     const double height = 2 * std::pow(std::sin(sun.half_angle / 2.0), 2);
     const Cap cap{sun, float(height), float(2 * kPi * height * mean(sun.radiance))};
-    power += cap.share;
-    if (cap.share > 0) caps.push_back(cap);
+    power += cap.chance;
+    if (cap.chance > 0) caps.push_back(cap);
   }
   // A faint source may be the only one that reaches a point, so a fifth is shared out evenly.
   const float even = 0.2f / float(maps.size() + caps.size());
-  for (SkyMap& map : maps) map.share = 0.8f * map.share / power + even;
-  for (Cap& cap : caps) cap.share = 0.8f * cap.share / power + even;
+  for (SkyMap& map : maps) map.chance = 0.8f * map.chance / power + even;
+  for (Cap& cap : caps) cap.chance = 0.8f * cap.chance / power + even;
 }
 
 }  // namespace delray

@@ -17,14 +17,14 @@ struct Environment {
     Sky sky;
     const Texture* texture;
     int width, height;
-    std::vector<float> rows;     // height + 1 cumulative shares
+    std::vector<float> rows;     // height + 1 CDF values
     std::vector<float> columns;  // width + 1 for each row
-    float share;                 // of all samples
+    float chance;                // of all samples
   };
   struct Cap {
     Sun sun;
     float height;  // 1 - cos(half angle)
-    float share;
+    float chance;
   };
 
   Environment() = default;
@@ -35,7 +35,6 @@ struct Environment {
 
   std::vector<SkyMap> maps;
   std::vector<Cap> caps;
-  SkyGuide guide;  // for the first map
 };
 
 namespace DELRAY_ISA {
@@ -50,9 +49,12 @@ struct EnvironmentSample {
   Arrival arrival;
 };
 
-// Directions point toward the light. `region` is the guide's.
-Arrival environment_toward(const Environment& environment, Int region, const Vec& direction);
-EnvironmentSample sample_environment(const Environment& environment, Int region, Vec2<Float> u);
+// Directions point toward the light. The guide is for the first map, and `region` is one of its
+// own.
+Arrival environment_toward(const Environment& environment, const SkyGuide& guide, Int region,
+                           const Vec& direction);
+EnvironmentSample sample_environment(const Environment& environment, const SkyGuide& guide,
+                                     Int region, Vec2<Float> u);
 // One map alone, by its brightness.
 EnvironmentSample sample_sky(const Environment::SkyMap& map, const Vec2<Float>& u);
 

@@ -38,15 +38,15 @@ Spot sample_spot(const SkyMap& map, const SkyGuide* guide, Int region, Vec2<Floa
   return {{column.coordinate, row.coordinate}, steered * row.density * column.density, theta.y};
 }
 
-const SkyGuide* guide_of(const Environment& environment, const SkyMap& map) {
-  return &map == environment.maps.data() ? &environment.guide : nullptr;
+const SkyGuide* guide_of(const Environment& environment, const SkyGuide& guide, const SkyMap& map) {
+  return &map == environment.maps.data() ? &guide : nullptr;
 }
 
 void add_sky(Arrival& sum, const SkyMap& map, const Spot& spot) {
   const bool constant = map.texture->kind == TextureKind::constant;
   sum.radiance += color_at(map.texture, {Vec::from(map.texture->color), constant ? kNone : 0},
                            spot.uv, Mask::filled(true));
-  sum.pdf += map.share * spot.density / (2.0f * kPi * kPi * max(spot.sin_theta, 1e-6f));
+  sum.pdf += map.chance * spot.density / (2.0f * kPi * kPi * max(spot.sin_theta, 1e-6f));
 }
 
 // A sampled direction is inside its cap whatever rounding says.
@@ -54,13 +54,14 @@ void add_cap(Arrival& sum, const Environment::Cap& cap, const Vec& direction, Ma
   const Vec chord = direction - Vec::from(cap.sun.direction);
   const Mask inside = sampled | (0.5f * dot(chord, chord) <= cap.height);
   sum.radiance += only(inside, Vec::from(cap.sun.radiance));
-  sum.pdf += only(inside, cap.share / (2.0f * kPi * cap.height));
+  sum.pdf += only(inside, cap.chance / (2.0f * kPi * cap.height));
 }
 
-Arrival skies_toward(const Environment& environment, Int region, const Vec& direction) {
+Arrival skies_toward(const Environment& environment, const SkyGuide& guide, Int region,
+                     const Vec& direction) {
   Arrival sum{Color::all(0.0f), 0.0f};
   for (const SkyMap& map : environment.maps) {
-    add_sky(sum, map, spot_toward(map, guide_of(environment, map), region, direction));
+    add_sky(sum, map, spot_toward(map, guide_of(environment, guide, map), region, direction));
   }
   return sum;
 }
@@ -74,8 +75,9 @@ EnvironmentSample sample_map(const SkyMap& map, const SkyGuide* guide, Int regio
 
 }  // namespace
 
-Arrival environment_toward(const Environment& environment, Int region, const Vec& direction) {
-  Arrival sum = skies_toward(environment, region, direction);
+Arrival environment_toward(const Environment& environment, const SkyGuide& guide, Int region,
+                           const Vec& direction) {
+  Arrival sum = skies_toward(environment, guide, region, direction);
   for (const Environment::Cap& cap : environment.caps) {
     add_cap(sum, cap, direction, Mask::filled(false));
   }
@@ -86,35 +88,36 @@ EnvironmentSample sample_sky(const SkyMap& map, const Vec2<Float>& u) {
   return sample_map(map, nullptr, 0, u);
 }
 
-EnvironmentSample sample_environment(const Environment& environment, Int region, Vec2<Float> u) {
+EnvironmentSample sample_environment(const Environment& environment, const SkyGuide& guide,
+                                     Int region, Vec2<Float> u) {
   if (environment.caps.empty() && environment.maps.size() == 1) {
-    return sample_map(environment.maps[0], &environment.guide, region, u);
+    return sample_map(environment.maps[0], &guide, region, u);
   }
   EnvironmentSample result{{0.0f, 1.0f, 0.0f}, {}};
   // Each source in turn claims the lanes from its start on, so the last claim stands.
   float start = 0;
   Int source = 0;
   int count = 0;
-  const auto claim = [&](float share, auto direction_for) {
+  const auto claim = [&](float chance, auto direction_for) {
     const Mask mine = u.x >= start;
-    const Vec2<Float> own{clamp((u.x - start) / share, 0.0f, kBelowOne), u.y};
+    const Vec2<Float> own{clamp((u.x - start) / chance, 0.0f, kBelowOne), u.y};
     result.direction = select(mine, direction_for(own), result.direction);
     source = select(mine, Int(count++), source);
-    start += share;
+    start += chance;
   };
   for (const Environment::Cap& cap : environment.caps) {
-    claim(cap.share, [&](const Vec2<Float>& own) {
+    claim(cap.chance, [&](const Vec2<Float>& own) {
       return basis_around(Vec::from(cap.sun.direction)).to_world(square_to_cone(own, cap.height));
     });
   }
   for (const SkyMap& map : environment.maps) {
-    claim(map.share, [&](const Vec2<Float>& own) {
+    claim(map.chance, [&](const Vec2<Float>& own) {
       Vec direction;
-      sample_spot(map, guide_of(environment, map), region, own, direction);
+      sample_spot(map, guide_of(environment, guide, map), region, own, direction);
       return direction;
     });
   }
-  result.arrival = skies_toward(environment, region, result.direction);
+  result.arrival = skies_toward(environment, guide, region, result.direction);
   for (size_t i = 0; i < environment.caps.size(); ++i) {
     add_cap(result.arrival, environment.caps[i], result.direction, source == int(i));
   }

@@ -31,11 +31,11 @@ DELRAY_INLINE Odds odds_at(const LightFork<Float>& fork, const Receiver<Float>& 
   const Mask one_sided = dot(receiver.normal, receiver.normal) > 0.0f;
   const Float left = importance(fork.left, receiver, one_sided);
   const Float right = importance(fork.right, receiver, one_sided);
-  const Float share = left / (left + right);
+  const Float chance = left / (left + right);
   // The margin keeps a faint side within reach of a 24-bit random number.
   const Float odds =
-      select((left > 0.0f) & (right > 0.0f), clamp(share, 0x1p-12f, 1.0f - 0x1p-12f), share);
-  const Mask lit = share >= 0.0f;
+      select((left > 0.0f) & (right > 0.0f), clamp(chance, 0x1p-12f, 1.0f - 0x1p-12f), chance);
+  const Mask lit = chance >= 0.0f;
   return {only(lit, odds), only(lit, 1.0f - odds)};
 }
 

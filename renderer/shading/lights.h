@@ -11,14 +11,14 @@
 namespace delray {
 
 struct Lights {
-  float environment_share() const {
+  float environment_chance() const {
     return environment.empty() ? 0.0f : emitters.empty() ? 1.0f : 0.5f;
   }
 
   std::vector<Emitter<float>> emitters;
   std::vector<EmitterUv<float>> emitter_uvs;
   std::vector<EmitterCells<float>> emitter_cells;  // empty if no emitter has a texture
-  std::vector<float> cell_shares;
+  std::vector<float> cell_cdfs;
   LightTree tree;
   Environment environment;
   const Texture* textures = nullptr;
@@ -42,15 +42,17 @@ struct LightDraw {
 
 namespace DELRAY_ISA {
 
-LightDraw<Float> draw_light(const Lights& lights, const Vec& position, Vec2<Float> u);
-LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
-                                const LightDraw<Float>& draw);
+LightDraw<Float> draw_light(const Lights& lights, const SkyGuide& guide, const Vec& position,
+                            Vec2<Float> u);
+LightSample<Float> sample_light(const Lights& lights, const SkyGuide& guide,
+                                const Receiver<Float>& receiver, const LightDraw<Float>& draw);
 
 // The density with which sample_light finds the given point on an emitter.
 Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emitter,
                   const Vec& point);
 
-Arrival light_from_afar(const Lights& lights, const Vec& position, const Vec& direction);
+Arrival light_from_afar(const Lights& lights, const SkyGuide& guide, const Vec& position,
+                        const Vec& direction);
 
 // The power heuristic. `own` may be infinite.
 DELRAY_INLINE Float mis_weight(Float own, Float other) {

@@ -1,8 +1,8 @@
+#include "shading/cdf.h"
 #include "shading/directions.h"
 #include "shading/error_bounds.h"
 #include "shading/lights.h"
 #include "shading/sampler.h"
-#include "shading/shares.h"
 
 namespace delray::DELRAY_ISA {
 namespace {
@@ -31,10 +31,10 @@ DELRAY_INLINE Basis axes_of(const Emitter<Float>& round) {
 // The cells of the lanes that have some. The others get one cell, so that they can do the same.
 struct LaneCells {
   DELRAY_INLINE LaneCells(const Lights& lights, Int emitter)
-      : shares(lights.cell_shares.data()),
-        cells(lights.cell_shares.empty() ? zeros<EmitterCells>()
-                                         : load(lights.emitter_cells.data(), emitter)),
-        present(cells.share > 0.0f) {
+      : cdfs(lights.cell_cdfs.data()),
+        cells(lights.cell_cdfs.empty() ? zeros<EmitterCells>()
+                                       : load(lights.emitter_cells.data(), emitter)),
+        present(cells.chance > 0.0f) {
     cells = select(present, cells, EmitterCells<Float>{0, 1, 1, 0.0f});
   }
 
@@ -43,8 +43,8 @@ struct LaneCells {
   }
 
   Vec sample(const Emitter<Float>& emitter, const Vec2<Float>& u) const {
-    const Pick row = pick_with(shares, cells.start, cells.height, u.y);
-    const Vec2<Float> place{pick_with(shares, row_start(row.cell), cells.width, u.x).coordinate,
+    const Pick row = pick_with(cdfs, cells.start, cells.height, u.y);
+    const Vec2<Float> place{pick_with(cdfs, row_start(row.cell), cells.width, u.x).coordinate,
                             row.coordinate};
     const Vec2<Float> flat =
         select(is(emitter, EmitterKind::triangle), square_to_triangle(place), place);
@@ -63,12 +63,11 @@ struct LaneCells {
       const Float radius = max(sqrt(square(local.x) + square(local.y)), 1e-6f);
       stretch = select(round, radius * select(sphere, Float(0.5f * kPi), 2.0f), stretch);
     }
-    const Pick row = pick_of(shares, cells.start, cells.height, place.y);
-    return row.density * pick_of(shares, row_start(row.cell), cells.width, place.x).density /
-           stretch;
+    const Pick row = pick_of(cdfs, cells.start, cells.height, place.y);
+    return row.density * pick_of(cdfs, row_start(row.cell), cells.width, place.x).density / stretch;
   }
 
-  const float* shares;
+  const float* cdfs;
   EmitterCells<Float> cells;
   Mask present;
 };
@@ -84,9 +83,9 @@ DELRAY_INLINE Float solid_angle_pdf(const Emitter<Float>& emitter, const LaneCel
     pdf = select(sphere, only(height > 0.0f, 0.5f * kInvPi / height), pdf);
   }
   if (!any(cells.present)) return pdf;
-  const Float share = cells.cells.share;
+  const Float chance = cells.cells.chance;
   return select(cells.present,
-                (1.0f - share) * pdf + share * by_area * cells.density(emitter, local), pdf);
+                (1.0f - chance) * pdf + chance * by_area * cells.density(emitter, local), pdf);
 }
 
 // The outward normal at the nearer point where a direction within the cone meets the sphere.
@@ -125,7 +124,7 @@ LightSample<Float> sample_emitter(const Lights& lights, const Receiver<Float>& r
   const Emitter<Float> emitter = load(lights.emitters.data(), choice.emitter);
 
   const LaneCells cells(lights, choice.emitter);
-  const Mask by_cells = any(cells.present) ? choose(u.x, cells.cells.share) : cells.present;
+  const Mask by_cells = any(cells.present) ? choose(u.x, cells.cells.chance) : cells.present;
 
   Vec2<Float> along = select(is(emitter, EmitterKind::triangle), square_to_triangle(u), u);
   if (const Mask disk = is(emitter, EmitterKind::disk); any(disk)) {
@@ -154,7 +153,7 @@ LightSample<Float> sample_emitter(const Lights& lights, const Receiver<Float>& r
   const Mask point = is(emitter, EmitterKind::point);
   const Float cosine = select(point, 1.0f, -dot(direction, normal));
   const Float pdf =
-      choice.probability * (1.0f - lights.environment_share()) *
+      choice.probability * (1.0f - lights.environment_chance()) *
       select(point, distance2,
              solid_angle_pdf(emitter, cells, local, receiver.position, distance2, cosine));
   const Mask valid = (cosine > emitter.cos_cone) & (pdf > 0.0f);
@@ -168,29 +167,31 @@ LightSample<Float> sample_emitter(const Lights& lights, const Receiver<Float>& r
           only(valid, radiance * (1.0f / pdf)), select(point, kInfinity, pdf)};
 }
 
-LightSample<Float> sample_afar(const Lights& lights, Int region, const Vec2<Float>& u) {
-  const EnvironmentSample sample = sample_environment(lights.environment, region, u);
-  const Float pdf = sample.arrival.pdf * lights.environment_share();
+LightSample<Float> sample_afar(const Lights& lights, const SkyGuide& guide, Int region,
+                               const Vec2<Float>& u) {
+  const EnvironmentSample sample = sample_environment(lights.environment, guide, region, u);
+  const Float pdf = sample.arrival.pdf * lights.environment_chance();
   return {sample.direction, kInfinity, only(pdf > 0.0f, sample.arrival.radiance / pdf), pdf};
 }
 
 }  // namespace
 
-LightDraw<Float> draw_light(const Lights& lights, const Vec& position, Vec2<Float> u) {
+LightDraw<Float> draw_light(const Lights& lights, const SkyGuide& guide, const Vec& position,
+                            Vec2<Float> u) {
   if (lights.environment.empty()) return {zeros<LightSample>(), u, 0};
-  const Mask afar = choose(u.y, lights.environment_share());
-  const Int region = region_at(lights.environment.guide, position);
-  return {only(afar, sample_afar(lights, region, u)), u, region};
+  const Mask afar = choose(u.y, lights.environment_chance());
+  const Int region = region_at(guide, position);
+  return {only(afar, sample_afar(lights, guide, region, u)), u, region};
 }
 
-LightSample<Float> sample_light(const Lights& lights, const Receiver<Float>& receiver,
-                                const LightDraw<Float>& draw) {
+LightSample<Float> sample_light(const Lights& lights, const SkyGuide& guide,
+                                const Receiver<Float>& receiver, const LightDraw<Float>& draw) {
   LightSample<Float> afar = draw.afar;
   const Mask is_afar = afar.distance > 0.0f;
   if (any(is_afar)) {
-    const Int region = region_at(lights.environment.guide, receiver.position);
+    const Int region = region_at(guide, receiver.position);
     if (const Mask stale = is_afar & (region != draw.region); any(stale)) {
-      afar = select(stale, sample_afar(lights, region, draw.u), afar);
+      afar = select(stale, sample_afar(lights, guide, region, draw.u), afar);
     }
   }
   if (lights.emitters.empty()) return afar;
@@ -209,14 +210,16 @@ Float emitter_pdf(const Lights& lights, const Receiver<Float>& receiver, Int emi
     normal = select(is(light, EmitterKind::sphere), normalize(point - light.position), normal);
   }
   const Float cosine = max(abs(dot(to_light, normal)) / sqrt(distance2), 1e-9f);
-  return emitter_probability(lights.tree, receiver, emitter) * (1.0f - lights.environment_share()) *
+  return emitter_probability(lights.tree, receiver, emitter) *
+         (1.0f - lights.environment_chance()) *
          solid_angle_pdf(light, cells, local, receiver.position, distance2, cosine);
 }
 
-Arrival light_from_afar(const Lights& lights, const Vec& position, const Vec& direction) {
-  Arrival arrival = environment_toward(lights.environment,
-                                       region_at(lights.environment.guide, position), direction);
-  arrival.pdf *= lights.environment_share();
+Arrival light_from_afar(const Lights& lights, const SkyGuide& guide, const Vec& position,
+                        const Vec& direction) {
+  Arrival arrival =
+      environment_toward(lights.environment, guide, region_at(guide, position), direction);
+  arrival.pdf *= lights.environment_chance();
   return arrival;
 }
 

@@ -1,23 +1,14 @@
 #include "shading/material_table.h"
 
-#include "shading/bsdfs/fresnel.h"
+#include "all_bsdfs.h"
 
 namespace delray {
 namespace {
 
-// The cosine-weighted mean of the reflectance from inside. All is reflected beyond the critical
-// angle; the rest is integrated over the outer angle, where it is smooth.
-float internal_reflectance(float ior) {
-  constexpr int kSteps = 256;
-  const float ratio = std::min(ior, 1 / ior);
-  double transmitted = 0;
-  for (int i = 0; i < kSteps; ++i) {
-    const float cosine = (i + 0.5f) / kSteps;
-    const float reflectance = portable::dielectric_fresnel(ratio, cosine).reflectance.values()[0];
-    transmitted += (1 - reflectance) * 2 * cosine / kSteps;
-  }
-  return float(1 - transmitted * (ior > 1 ? ratio * ratio : 1));
-}
+#define DELRAY_PREPARE(name, model, traits) portable::model.prepare,
+constexpr std::array<void (*)(Material&), kMaterialTypes.size()> kPreparations = {
+    DELRAY_MODELS(DELRAY_PREPARE)};
+#undef DELRAY_PREPARE
 
 }  // namespace
 
@@ -25,18 +16,18 @@ MaterialTable::MaterialTable(const std::vector<Material>& materials,
                              const std::vector<Texture>& scene_textures)
     : textures(scene_textures.data()) {
   using enum MaterialKind;
-  for (const Material& material : materials) {
+  for (Material material : materials) {
     const MaterialKind kind = material.kind;
+    if (const auto prepare = kPreparations[size_t(kind)]) prepare(material);
     bool see_through = type_of(kind).is(kSeeThrough);
     bool transmits = type_of(kind).is(kRefractive) && material.refracts;
     if (kind == mixed) {
       for (const int part : {material.first, material.second}) {
-        see_through |= recipes[part].see_through != 0;
+        see_through |= compositions[part].see_through != 0;
         transmits |= optics[part].transmits != 0;
       }
     }
-    const bool is_plastic = type_of(kind).is(kLayered);
-    recipes.push_back(
+    compositions.push_back(
         {.albedo = textured(scene_textures, material.albedo),
          .scalar = textured(scene_textures, kind == mixed ? material.ratio : material.roughness),
          .kind = int(kind),
@@ -48,13 +39,10 @@ MaterialTable::MaterialTable(const std::vector<Material>& materials,
     optics.push_back({.ior = material.ior,
                       .beckmann = material.distribution == Distribution::beckmann,
                       .refracts = material.refracts,
-                      .interference = material.interference,
-                      .eta = material.eta,
-                      .internal_reflectance = is_plastic ? internal_reflectance(material.ior) : 0,
-                      .k = material.k,
-                      .mean_transmittance = std::exp(-2 * mean(material.absorption)),
+                      .transmits = transmits,
                       .absorption = material.absorption,
-                      .transmits = transmits});
+                      .mean_transmittance = std::exp(-2 * mean(material.absorption))});
+    parameters.push_back(material.parameters);
   }
 }
 

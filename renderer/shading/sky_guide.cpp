@@ -15,7 +15,7 @@ constexpr int kMostRegionsAlong = 10;
 // A survey misses some of what a region sees, so each bin borrows from others:
 constexpr double kFromNextBins = 0.03, kFromNextRegions = 0.02;
 // and this much of each density is even.
-constexpr double kEvenShare = 0.1;
+constexpr double kEvenWeight = 0.1;
 
 void add_scaled(Bins& sum, const Bins& other, double factor) {
   for (size_t i = 0; i < sum.size(); ++i) sum[i] += factor * other[i];
@@ -33,18 +33,18 @@ void write_table(const Bins& squares, float* table) {
     weights[i] = std::sqrt(squares[i] + kFromNextBins * near);
   }
   const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) / weights.size();
-  for (double& weight : weights) weight = mean > 0 ? weight / mean + kEvenShare : 1;
+  for (double& weight : weights) weight = mean > 0 ? weight / mean + kEvenWeight : 1;
   std::array<double, kSide> rows{};
   for (size_t y = 0; y < kSide; ++y) {
-    rows[y] = accumulate_shares(std::span(weights).subspan(y * kSide, kSide),
-                                table + (y + 1) * (kSide + 1));
+    rows[y] =
+        write_cdf(std::span(weights).subspan(y * kSide, kSide), table + (y + 1) * (kSide + 1));
   }
-  accumulate_shares(rows, table);
+  write_cdf(rows, table);
 }
 
 }  // namespace
 
-SkyGuide::SkyGuide() : shares(kTableSize) { write_table({}, shares.data()); }
+SkyGuide::SkyGuide() : cdfs(kTableSize) { write_table({}, cdfs.data()); }
 
 SkyGuide::SkyGuide(std::span<const Vec3f> points) : SkyGuide() {
   if (points.empty()) return;
@@ -76,8 +76,8 @@ void SkyGuide::learn(const std::vector<Bins>& squares, const std::vector<int>& v
     add_scaled(overall, squares[region], visits[region]);
     if (visits[region] > 0) table_starts[region] = kTableSize * tables++;
   }
-  shares.resize(size_t(kTableSize) * tables);
-  write_table(overall, shares.data());
+  cdfs.resize(size_t(kTableSize) * tables);
+  write_table(overall, cdfs.data());
   parallel_for(region_count(), [&](int region) {
     if (visits[region] == 0) return;
     Bins pooled = squares[region];
@@ -86,7 +86,7 @@ void SkyGuide::learn(const std::vector<Bins>& squares, const std::vector<int>& v
       if (place > 0) add_scaled(pooled, squares[region - step], kFromNextRegions);
       if (place + 1 < counts[axis]) add_scaled(pooled, squares[region + step], kFromNextRegions);
     }
-    write_table(pooled, &shares[table_starts[region]]);
+    write_table(pooled, &cdfs[table_starts[region]]);
   });
 }
 

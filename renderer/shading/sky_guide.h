@@ -9,13 +9,13 @@
 #include <span>
 #include <vector>
 
-#include "shading/shares.h"
+#include "shading/cdf.h"
 
 namespace delray {
 
 struct SkyGuide {
   static constexpr int kSide = 16;
-  // The rows' shares, and then those of the columns of each row.
+  // The rows' CDF, and then those of the columns of each row.
   static constexpr int kTableSize = (kSide + 1) * (kSide + 1);
   // For each bin of the square, row by row.
   using Bins = std::array<double, size_t(kSide) * kSide>;
@@ -33,7 +33,7 @@ struct SkyGuide {
   float regions_per_unit = 0;
   Vec3<int> counts{1, 1, 1};
   std::vector<int32_t> table_starts{0};  // by region
-  std::vector<float> shares;
+  std::vector<float> cdfs;
 };
 
 namespace DELRAY_ISA {
@@ -50,9 +50,9 @@ DELRAY_INLINE Int region_at(const SkyGuide& guide, const Vec& position) {
 DELRAY_INLINE Float steer(const SkyGuide& guide, Int region, Vec2<Float>& u) {
   constexpr int kSide = SkyGuide::kSide;
   const Int start = gather(guide.table_starts.data(), region);
-  const Pick row = pick_with(guide.shares.data(), start, kSide, u.y);
+  const Pick row = pick_with(guide.cdfs.data(), start, kSide, u.y);
   const Pick column =
-      pick_with(guide.shares.data(), start + (row.cell + 1) * (kSide + 1), kSide, u.x);
+      pick_with(guide.cdfs.data(), start + (row.cell + 1) * (kSide + 1), kSide, u.x);
   u = {min(column.coordinate, kBelowOne), min(row.coordinate, kBelowOne)};
   return row.density * column.density;
 }
@@ -60,9 +60,9 @@ DELRAY_INLINE Float steer(const SkyGuide& guide, Int region, Vec2<Float>& u) {
 DELRAY_INLINE Float steered_density(const SkyGuide& guide, Int region, const Vec2<Float>& u) {
   constexpr int kSide = SkyGuide::kSide;
   const Int start = gather(guide.table_starts.data(), region);
-  const Pick row = pick_of(guide.shares.data(), start, kSide, u.y);
+  const Pick row = pick_of(guide.cdfs.data(), start, kSide, u.y);
   return row.density *
-         pick_of(guide.shares.data(), start + (row.cell + 1) * (kSide + 1), kSide, u.x).density;
+         pick_of(guide.cdfs.data(), start + (row.cell + 1) * (kSide + 1), kSide, u.x).density;
 }
 
 }  // namespace DELRAY_ISA

@@ -117,6 +117,12 @@ Vec2f texel_differences(const Place& place, bool clamp_u, bool clamp_v) {
 
 }  // namespace
 
+Texture constant_texture(Vec3f color) {
+  Texture texture;
+  texture.color = color;
+  return texture;
+}
+
 std::vector<const Bitmap*> bitmaps_of(const Texture& texture) {
   std::vector<const Bitmap*> bitmaps;
   for (const auto& tile : texture.tiles) {

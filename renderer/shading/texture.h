@@ -45,6 +45,8 @@ struct Texture {
   Relief relief = Relief::steps;
 };
 
+Texture constant_texture(Vec3f color);
+
 // Its tiles, or its one bitmap, or none.
 std::vector<const Bitmap*> bitmaps_of(const Texture& texture);
 

@@ -15,7 +15,7 @@ namespace {
 constexpr double kMostSide = 4096;
 // Of all emitters together. Cells are as fine as texels, or finer, where that keeps within these.
 constexpr double kMostCells = 1 << 23, kMostFinerCells = 1 << 18;
-// Even the darkest part gets this share of the texture's mean, in case the survey missed a spot.
+// Even the darkest part gets this fraction of the texture's mean, in case the survey missed a spot.
 constexpr double kLeastBrightness = 0.002;
 
 // One emitter's texture, or that of several that show the same part of it.
@@ -23,9 +23,9 @@ struct Picture {
   int emitter;
   Vec2<double> texels;    // along the chart's sides
   double brightness = 1;  // over the texture's mean
-  float share = 0;
+  float chance = 0;
   Vec2<int> size{};
-  std::vector<float> shares{};
+  std::vector<float> cdfs{};
 };
 
 Chart chart_of(const Emitter<float>& emitter) {
@@ -81,20 +81,20 @@ void survey(const Lights& lights, double fineness, Picture& picture) {
   if (moments.x == 0) return;
   // Most of a sphere is out of sight from any point, so its cells pay only if it is very uneven.
   const double unevenness = moments.y / (moments.x * moments.x);
-  picture.share = chart == Chart::sphere ? float(std::clamp(1 - 2 / unevenness, 0.0, 0.9))
-                                         : float(unevenness > 1.1);
-  if (picture.share == 0) return;
+  picture.chance = chart == Chart::sphere ? float(std::clamp(1 - 2 / unevenness, 0.0, 0.9))
+                                          : float(unevenness > 1.1);
+  if (picture.chance == 0) return;
   picture.size = {cells.width, cells.height};
-  picture.shares.resize(size_t(cells.width + 2) * cells.height + 1);
-  tabulate(cells, picture.shares.data(), &picture.shares[cells.height + 1]);
+  picture.cdfs.resize(size_t(cells.width + 2) * cells.height + 1);
+  tabulate(cells, picture.cdfs.data(), &picture.cdfs[cells.height + 1]);
 }
 
 // Equal for emitters that differ only in place, size and strength.
 auto key_of(const Emitter<float>& emitter, const EmitterUv<float>& uv, const Texture& t) {
   const auto hue = [&](const Vec3f& color) {
-    const Vec3f share = color / std::max(mean(t.color + t.off_color), 1e-30f);
-    return std::array{std::round(share.x * 1e3f), std::round(share.y * 1e3f),
-                      std::round(share.z * 1e3f)};
+    const Vec3f relative = color / std::max(mean(t.color + t.off_color), 1e-30f);
+    return std::array{std::round(relative.x * 1e3f), std::round(relative.y * 1e3f),
+                      std::round(relative.z * 1e3f)};
   };
   return std::tuple(t.bitmap.get(), emitter.kind, std::bit_cast<std::array<float, 6>>(uv),
                     hue(t.color), hue(t.off_color), t.checks_u, t.checks_v, t.uv_scale.x,
@@ -126,9 +126,8 @@ void survey_textures(Lights& lights) {
   parallel_for(int(pictures.size()), [&](int i) { survey(lights, fineness, pictures[i]); });
   std::vector<int> starts;
   for (const Picture& picture : pictures) {
-    starts.push_back(int(lights.cell_shares.size()));
-    lights.cell_shares.insert(lights.cell_shares.end(), picture.shares.begin(),
-                              picture.shares.end());
+    starts.push_back(int(lights.cell_cdfs.size()));
+    lights.cell_cdfs.insert(lights.cell_cdfs.end(), picture.cdfs.begin(), picture.cdfs.end());
   }
   lights.emitter_cells.resize(lights.emitters.size());
   for (size_t i = 0; i < lights.emitters.size(); ++i) {
@@ -136,7 +135,7 @@ void survey_textures(Lights& lights) {
     const Picture& picture = pictures[picture_of[i]];
     lights.emitters[i].radiance.constant *= float(picture.brightness);
     lights.emitter_cells[i] = {starts[picture_of[i]], picture.size.x, picture.size.y,
-                               picture.share};
+                               picture.chance};
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "image/frame.h"
-#include "transport/batch.h"
+#include "transport/wave.h"
 
 namespace delray {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "transport/batch.h"
+#include "transport/wave.h"
 
 namespace delray::DELRAY_ISA {
 
@@ -15,7 +15,7 @@ struct Connection {
 // A junction outside the scene is reached along the same direction, with a Jacobian of 1.
 Connection connect(const Vertex<Float>& from, const Vertex<Float>& junction);
 
-// Connects each of the offsets to its base's junction, and adds the outcome to its share.
-void reconnect(const World& world, Batch& batch, const SlotList& offsets);
+// Connects each of the offsets to its base's junction, and adds the outcome to its pairing.
+void reconnect(const View& view, Wave& wave, const SlotList& offsets);
 
 }  // namespace delray::DELRAY_ISA

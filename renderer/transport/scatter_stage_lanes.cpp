@@ -16,24 +16,23 @@ constexpr Step<float> kLastStep = [] {
 }();
 
 // Applies the absorption along the segments that have just arrived.
-void absorb(const World& world, Batch& batch, const SlotList& slots) {
-  SlotList& immersed = batch.first_scratch;
+void absorb(const View& view, Wave& wave, const SlotList& slots) {
+  SlotList& immersed = wave.immersed;
   immersed.clear();
-  for (const int32_t slot : slots) immersed.push_if(batch.paths[slot].medium != kNone, slot);
+  for (const int32_t slot : slots) immersed.push_if(wave.paths[slot].medium != kNone, slot);
   for_each_chunk(immersed, [&](Int slot, Mask) {
-    Path<Float> path = load(batch.paths.data(), slot);
-    path.throughput *=
-        transmittance(world, path.medium, load(batch.vertices.data(), slot).distance);
-    store(path, batch.paths.data(), slot);
+    Path<Float> path = load(wave.paths.data(), slot);
+    path.throughput *= transmittance(view, path.medium, load(wave.vertices.data(), slot).distance);
+    store(path, wave.paths.data(), slot);
   });
 }
 
 // Lists the vertices that scatter, grouped by model and otherwise in order, and ends the others.
-void sort_by_model(Batch& batch, const SlotList& slots, bool last_vertex, SlotList& sorted) {
-  SlotList& kinds = batch.second_scratch;
+void sort_by_model(Wave& wave, const SlotList& slots, bool last_vertex, SlotList& sorted) {
+  SlotList& kinds = wave.kinds;
   unsigned present = 0;
   for (int i = 0; i < slots.size(); ++i) {
-    const Bsdf<float>& bsdf = batch.vertices[slots.begin()[i]].bsdf;
+    const Bsdf<float>& bsdf = wave.vertices[slots.begin()[i]].bsdf;
     const bool ends = last_vertex | ((bsdf.kind == kNullKind) & (bsdf.coat == kNone));
     kinds.data()[i] = ends ? int(kEnded) : bsdf.kind;
     present |= 1U << unsigned(kinds.data()[i]);
@@ -47,9 +46,9 @@ void sort_by_model(Batch& batch, const SlotList& slots, bool last_vertex, SlotLi
   sorted.clear();
   append(kEnded);
   for (const int32_t slot : sorted) {
-    batch.vertices[slot].bsdf.kind = kNullKind;
-    batch.vertices[slot].bsdf.coat = kNone;
-    batch.steps[slot] = kLastStep;
+    wave.vertices[slot].bsdf.kind = kNullKind;
+    wave.vertices[slot].bsdf.coat = kNone;
+    wave.steps[slot] = kLastStep;
   }
   sorted.clear();
   for (present &= (1U << kEnded) - 1; present != 0; present &= present - 1) {
@@ -58,38 +57,39 @@ void sort_by_model(Batch& batch, const SlotList& slots, bool last_vertex, SlotLi
 }
 
 // Draws for those of the paths' bases that have not yet drawn at this depth.
-void draw_for(const World& world, Batch& batch, const SlotList& slots, int depth) {
-  SlotList& bases = batch.second_scratch;
+void draw_for(const View& view, Wave& wave, const SlotList& slots, int depth) {
+  SlotList& bases = wave.undrawn;
   bases.clear();
   for (const int32_t slot : slots) {
-    const int32_t base = batch.paths[slot].base;
-    bases.push_if(std::exchange(batch.drawn_depth[base], depth) != depth, base);
+    const int32_t base = wave.paths[slot].base;
+    bases.push_if(std::exchange(wave.drawn_depth[base], depth) != depth, base);
   }
   for_each_chunk(bases, [&](Int base, Mask) {
-    const Path<Float> path = load(batch.paths.data(), base);
+    const Path<Float> path = load(wave.paths.data(), base);
     const Vec2<Float> picks = draw_at(path, depth, kLobeDraw);
-    store(Draws<Float>{draw_light(world.lights, load(batch.vertices.data(), base).position,
+    store(Draws<Float>{draw_light(view.world.lights, view.sky_guide,
+                                  load(wave.vertices.data(), base).position,
                                   draw_at(path, depth, kLightDraw)),
                        draw_at(path, depth, kDirectionDraw), picks.x, picks.y},
-          batch.draws.data(), base);
+          wave.draws.data(), base);
   });
 }
 
-void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
-  const Vertex<Float> vertex = load(batch.vertices.data(), slot);
-  const Path<Float> path = load(batch.paths.data(), slot);
-  const Draws<Float> draws = load(batch.draws.data(), path.base);
+void scatter_chunk(const View& view, Wave& wave, Int slot, Mask fresh) {
+  const Vertex<Float> vertex = load(wave.vertices.data(), slot);
+  const Path<Float> path = load(wave.paths.data(), slot);
+  const Draws<Float> draws = load(wave.draws.data(), path.base);
   const Shading shading(vertex, vertex.wo);
   const Receiver<Float> receiver = receiver_at(vertex);
 
   Step<Float> step = zeros<Step>();
   if (!all(is_specular(vertex.bsdf))) {
-    step.light = sample_light(world.lights, receiver, draws.light);
+    step.light = sample_light(view.world.lights, view.sky_guide, receiver, draws.light);
     const Vec& direction = step.light.direction;
-    const BsdfValue<Float> value = shading.value(world, vertex.bsdf, direction);
+    const BsdfValue<Float> value = shading.value(view, vertex.bsdf, direction);
     const Color response = value.total() * mis_weight(step.light.pdf, value.pdf());
     const Mask useful =
-        is_lit(step.light.incident) & is_lit(response) & may_leave(world, vertex, direction);
+        is_lit(step.light.incident) & is_lit(response) & may_leave(view, vertex, direction);
     step.response = only(useful, response);
     step.light.incident = only(useful, step.light.incident);
     step.light_medium = medium_toward(vertex, direction, path.medium);
@@ -100,16 +100,16 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
     store(select(is_finite(distance) & (distance > 0.0f),
                  Ray<Float>{origin, distance, path_to_light * (1.0f / distance)},
                  Ray<Float>{origin, step.light.distance, direction}),
-          batch.shadow_rays.data(), slot);
-    push(batch.shadowed, fresh & useful, slot);
+          wave.shadow_rays.data(), slot);
+    push(wave.shadowed, fresh & useful, slot);
   }
 
-  const BsdfSample next =
-      sample(world.materials, vertex.bsdf, shading.wo, draws.lobe, draws.direction, shading.fold);
+  const BsdfSample next = sample(view.world.materials, vertex.bsdf, shading.wo, draws.lobe,
+                                 draws.direction, shading.fold);
   const Mask passes = has(next.flags, kPassLobe);
   const Vec direction = select(passes, -vertex.wo, normalize(shading.basis.to_world(next.wi)));
   const Mask leaves = is_finite(dot(direction, direction)) & is_lit(next.weight) &
-                      (passes | may_leave(world, vertex, direction));
+                      (passes | may_leave(view, vertex, direction));
   step.weight = only(leaves, next.weight);
   step.flags = next.flags;
   // Light sampling sees through what this passes, so MIS still refers to the scattering before.
@@ -117,21 +117,21 @@ void scatter_chunk(const World& world, Batch& batch, Int slot, Mask fresh) {
   step.lobe_pdf = next.lobe_pdf;
   step.rough_probability = next.rough_probability;
   step.medium = medium_toward(vertex, direction, path.medium);
-  store(step, batch.steps.data(), slot);
-  store(Ray<Float>{ray_origin(vertex, direction), kInfinity, direction}, batch.rays.data(), slot);
-  store(any(passes) ? select(passes, load(batch.origins.data(), slot), receiver) : receiver,
-        batch.origins.data(), slot);
+  store(step, wave.steps.data(), slot);
+  store(Ray<Float>{ray_origin(vertex, direction), kInfinity, direction}, wave.rays.data(), slot);
+  store(any(passes) ? select(passes, load(wave.origins.data(), slot), receiver) : receiver,
+        wave.origins.data(), slot);
 }
 
 }  // namespace
 
-void scatter(const World& world, Batch& batch, const SlotList& slots, int depth) {
-  if (!world.scene.media.empty()) absorb(world, batch, slots);
-  SlotList& sorted = batch.first_scratch;
-  sort_by_model(batch, slots, depth + 1 >= world.scene.paths.max_bounces, sorted);
-  draw_for(world, batch, sorted, depth);
-  batch.shadowed.clear();
-  for_each_chunk(sorted, [&](Int slot, Mask fresh) { scatter_chunk(world, batch, slot, fresh); });
+void scatter(const View& view, Wave& wave, const SlotList& slots, int depth) {
+  if (!view.media.empty()) absorb(view, wave, slots);
+  SlotList& sorted = wave.scattering;
+  sort_by_model(wave, slots, depth + 1 >= view.world.scene.paths.max_bounces, sorted);
+  draw_for(view, wave, sorted, depth);
+  wave.shadowed.clear();
+  for_each_chunk(sorted, [&](Int slot, Mask fresh) { scatter_chunk(view, wave, slot, fresh); });
 }
 
 }  // namespace delray::DELRAY_ISA

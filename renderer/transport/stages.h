@@ -3,31 +3,31 @@
 // The stages that take paths one bounce further, in order. Base and offset paths run the same ones.
 // `depth` counts the vertices before this one.
 
-#include "transport/batch.h"
+#include "transport/wave.h"
 
 namespace delray::DELRAY_ISA {
 
 // Starts the base paths whose pixel and sample are set: their streams and throughputs.
-void start_paths(const World& world, const Job& job, Batch& batch, const SlotList& slots);
+void start_paths(const View& view, const Job& job, Wave& wave, const SlotList& slots);
 // Aims their rays, and drops those that the lens stops.
-void aim_camera_rays(const World& world, const Job& job, Batch& batch, SlotList& slots);
+void aim_camera_rays(const View& view, const Job& job, Wave& wave, SlotList& slots);
 
 // Finds the face that each ray sees.
-void intersect(const World& world, Batch& batch, const SlotList& slots, Coherence coherence);
+void intersect(const View& view, Wave& wave, const SlotList& slots, Coherence coherence);
 // Its second half, for a world whose contacts have marks.
-void resolve_contacts(const World& world, Batch& batch, const SlotList& slots);
+void resolve_contacts(const View& view, Wave& wave, const SlotList& slots);
 // Turns hits into vertices and emissions.
-void find_vertices(const World& world, Batch& batch, const SlotList& slots, int depth);
+void find_vertices(const View& view, Wave& wave, const SlotList& slots, int depth);
 // Draws a light sample and the next ray at each vertex.
-void scatter(const World& world, Batch& batch, const SlotList& slots, int depth);
+void scatter(const View& view, Wave& wave, const SlotList& slots, int depth);
 // Applies what lies between the scattered vertices and their light samples.
-void cast_shadows(const World& world, Batch& batch, int depth);
+void cast_shadows(const View& view, Wave& wave, int depth);
 // Adds what each vertex found to its path's radiance and guides.
-void collect(const World& world, Batch& batch, const SlotList& slots);
+void collect(const View& view, Wave& wave, const SlotList& slots);
 // Sets each base path's chance of survival, or zero if it ends here.
-void play_roulette(Batch& batch, const SlotList& bases, int depth);
+void play_roulette(Wave& wave, const SlotList& bases, int depth);
 // Moves paths onto their next rays, and drops those that have ended.
-void advance(Batch& batch, SlotList& slots);
+void advance(Wave& wave, SlotList& slots);
 
 // Pairs of dimensions: the camera takes two, and each vertex four.
 enum Draw { kPixelDraw, kLensDraw, kLightDraw, kDirectionDraw, kLobeDraw, kMixtureDraw };

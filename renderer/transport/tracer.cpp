@@ -7,13 +7,13 @@
 #include "core/error.h"
 #include "core/threads.h"
 #include "transport/film.h"
-#include "transport/trace_batch.h"
+#include "transport/trace_wave.h"
 
 namespace delray {
 namespace {
 
-// A batch's records stay in a core's own cache, and still fill the lanes after several bounces.
-constexpr int kTileSide = 16, kBatchPaths = 512;
+// A wave's records stay in a core's own cache, and still fill the lanes after several bounces.
+constexpr int kTileSide = 16, kWavePaths = 512;
 constexpr int64_t kPassPaths = 1 << 20;
 
 Window window_of(const Camera& camera, const Window& crop) {
@@ -52,7 +52,7 @@ int tiles_in(const Window& region) {
 }
 
 int64_t pass_size_of(const Window& region) {
-  const int64_t step = kBatchPaths / (kTileSide * kTileSide);
+  const int64_t step = kWavePaths / (kTileSide * kTileSide);
   const int64_t pixels = int64_t(region.width) * region.height;
   return std::max<int64_t>(
              kPassPaths / std::max<int64_t>(pixels, tiles_in(region) * kTileSide) / step, 1) *
@@ -78,12 +78,12 @@ void require_objects(const Scene& scene, const std::vector<std::string>& names) 
 }
 
 struct Tracer::State {
-  State(const World& scene, TraceSettings given)
-      : world(scene),
+  State(const View& seen, TraceSettings given)
+      : view(seen),
         settings(std::move(given)),
-        window(window_of(world.scene.camera, settings.crop)),
-        region(with_margin(world.scene.camera, window, settings.gradients ? 1 : 0)),
-        film(region, settings.gradients, coverage_layers(world.scene, settings.objects),
+        window(window_of(view.camera, settings.crop)),
+        region(with_margin(view.camera, window, settings.gradients ? 1 : 0)),
+        film(region, settings.gradients, coverage_layers(view.world.scene, settings.objects),
              int(settings.objects.size())) {}
 
   Window tile(int index) const {
@@ -98,12 +98,12 @@ struct Tracer::State {
     return seams[(strip + sample - pass.begin) * kTileSide + along];
   }
 
-  void discard_bad_samples(const Job& job, Batch& batch);
-  void add_edges(int tile_index, const Job& job, const Batch& batch);
+  void discard_bad_samples(const Job& job, Wave& wave);
+  void add_edges(int tile_index, const Job& job, const Wave& wave);
   void trace_tile(int tile_index);
   void close_seam(int tile_index, Side side);
 
-  const World& world;
+  const View& view;
   TraceSettings settings;
   Window window, region;
   Film film;
@@ -113,31 +113,31 @@ struct Tracer::State {
   std::vector<SampleRange> traced;
   SampleRange pass;
   std::vector<EdgeEstimate> seams;
-  std::vector<std::unique_ptr<Batch>> batches;  // by thread
+  std::vector<std::unique_ptr<Wave>> waves;  // by thread
   std::atomic<int64_t> bad_samples = 0;
 };
 
-void Tracer::State::discard_bad_samples(const Job& job, Batch& batch) {
+void Tracer::State::discard_bad_samples(const Job& job, Wave& wave) {
   for (int base = 0; base < job.base_count(); ++base) {
-    Guides<float>& guides = batch.guides[base];
-    const std::span<Share<float>> shares =
-        job.gradients ? std::span(batch.shares).subspan(size_t(kSides) * base, kSides)
-                      : std::span<Share<float>>();
-    Vec3f sum = batch.paths[base].radiance + guides.emission + guides.albedo + guides.normal;
-    for (const Share<float>& share : shares) sum += share.offset + share.ceded;
+    Guides<float>& guides = wave.guides[base];
+    const std::span<Pairing<float>> pairings =
+        job.gradients ? std::span(wave.pairings).subspan(size_t(kSides) * base, kSides)
+                      : std::span<Pairing<float>>();
+    Vec3f sum = wave.paths[base].radiance + guides.emission + guides.albedo + guides.normal;
+    for (const Pairing<float>& pairing : pairings) sum += pairing.offset + pairing.covered;
     if (is_finite(sum + guides.depth)) continue;
     ++bad_samples;
-    batch.paths[base].radiance = {};
+    wave.paths[base].radiance = {};
     guides = {};
     guides.surface = kNone;
-    std::fill(shares.begin(), shares.end(), Share<float>{});
+    std::fill(pairings.begin(), pairings.end(), Pairing<float>{});
   }
 }
 
-void Tracer::State::add_edges(int tile_index, const Job& job, const Batch& batch) {
+void Tracer::State::add_edges(int tile_index, const Job& job, const Wave& wave) {
   const auto estimate = [&](int base, int side) {
-    const Share<float>& share = batch.shares[kSides * base + side];
-    return EdgeEstimate{share.offset, batch.paths[base].radiance - share.ceded};
+    const Pairing<float>& pairing = wave.pairings[kSides * base + side];
+    return EdgeEstimate{pairing.offset, wave.paths[base].radiance - pairing.covered};
   };
   const Window& tile = job.tile;
   for (int sample = 0, base = 0; sample < job.samples; ++sample) {
@@ -167,19 +167,19 @@ void Tracer::State::add_edges(int tile_index, const Job& job, const Batch& batch
 }
 
 void Tracer::State::trace_tile(int tile_index) {
-  std::unique_ptr<Batch>& batch = batches[thread_index()];
-  if (!batch) batch = std::make_unique<Batch>(kBatchPaths, settings.gradients);
+  std::unique_ptr<Wave>& wave = waves[thread_index()];
+  if (!wave) wave = std::make_unique<Wave>(kWavePaths, settings.gradients);
   Job job{tile(tile_index), region, pass.begin, 0, settings.seed, settings.gradients};
-  const int most_samples = kBatchPaths / (job.tile.width * job.tile.height);
+  const int most_samples = kWavePaths / (job.tile.width * job.tile.height);
   for (; job.first_sample < pass.end; job.first_sample += job.samples) {
     job.samples = int(std::min<int64_t>(most_samples, pass.end - job.first_sample));
-    DELRAY_DISPATCH(trace_batch)(world, job, *batch);
-    discard_bad_samples(job, *batch);
+    DELRAY_DISPATCH(trace_wave)(view, job, *wave);
+    discard_bad_samples(job, *wave);
     for (int base = 0; base < job.base_count(); ++base) {
-      film.add_sample(batch->pixel_x[base], batch->pixel_y[base], batch->paths[base].radiance,
-                      batch->guides[base]);
+      film.add_sample(wave->pixel_x[base], wave->pixel_y[base], wave->paths[base].radiance,
+                      wave->guides[base]);
     }
-    if (job.gradients) add_edges(tile_index, job, *batch);
+    if (job.gradients) add_edges(tile_index, job, *wave);
   }
 }
 
@@ -196,8 +196,8 @@ void Tracer::State::close_seam(int tile_index, Side side) {
   }
 }
 
-Tracer::Tracer(const World& world, TraceSettings settings)
-    : state_(std::make_unique<State>(world, std::move(settings))) {}
+Tracer::Tracer(const View& view, TraceSettings settings)
+    : state_(std::make_unique<State>(view, std::move(settings))) {}
 
 Tracer::~Tracer() = default;
 
@@ -217,7 +217,7 @@ int64_t Tracer::pass_size() const { return pass_size_of(state_->region); }
 
 void Tracer::trace(SampleRange range) {
   State& state = *state_;
-  state.batches.resize(std::max(state.batches.size(), size_t(thread_count())));
+  state.waves.resize(std::max(state.waves.size(), size_t(thread_count())));
   for (int64_t begin = range.begin; begin < range.end; begin = state.pass.end) {
     state.pass = {begin, std::min(range.end, begin + pass_size())};
     const bool has_seams = state.settings.gradients && state.tiles > 1;
@@ -236,18 +236,18 @@ void Tracer::trace(SampleRange range) {
 }
 
 Frame Tracer::frame() const {
-  const Scene& scene = state_->world.scene;
+  const View& view = state_->view;
   Frame frame;
   frame.window = state_->window;
-  frame.full_width = scene.camera.width;
-  frame.full_height = scene.camera.height;
+  frame.full_width = view.camera.width;
+  frame.full_height = view.camera.height;
   frame.seed = state_->settings.seed;
   frame.samples = state_->traced;
-  frame.tone_map = scene.defaults.tone_map;
-  frame.scene_hash = scene.hash;
+  frame.tone_map = view.shot.defaults.tone_map;
+  frame.scene_hash = view.shot.hash;
   frame.settings[kRulesSetting] = kLatestRules;
   frame.settings["integrator"] = state_->settings.gradients ? "gradient" : "path";
-  std::vector<Image> coverage = state_->film.develop(frame.spp(), scene.unit, frame);
+  std::vector<Image> coverage = state_->film.develop(frame.spp(), view.world.scene.unit, frame);
   for (size_t i = 0; i < coverage.size(); ++i) {
     frame.extra_layers["coverage_" + state_->settings.objects[i]] = std::move(coverage[i]);
   }
@@ -256,8 +256,7 @@ Frame Tracer::frame() const {
 
 int64_t Tracer::rays() const {
   int64_t count = 0;
-  for (const std::unique_ptr<Batch>& batch : state_->batches)
-    count += batch ? batch->rays_traced : 0;
+  for (const std::unique_ptr<Wave>& wave : state_->waves) count += wave ? wave->rays_traced : 0;
   return count;
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "image/frame.h"
-#include "scene/world.h"
+#include "world/view.h"
 
 namespace delray {
 
@@ -22,18 +22,18 @@ struct TraceSettings {
 // Throws UsageError unless the scene has objects of these names.
 void require_objects(const Scene& scene, const std::vector<std::string>& names);
 
-// Traces samples in parallel and sums them. The sums depend on the world, the settings and which
+// Traces samples in parallel and sums them. The sums depend on the view, the settings and which
 // samples were traced, and not on threads or on how the samples were divided into calls.
 class Tracer {
  public:
-  Tracer(const World& world, TraceSettings settings);
+  Tracer(const View& view, TraceSettings settings);
   ~Tracer();
 
   // The memory that a tracer of this window takes.
   static double bytes(const Window& window, const TraceSettings& settings);
 
   // How many samples per pixel make a worthwhile call of trace: well under a second's work, or one
-  // batch.
+  // wave.
   int64_t pass_size() const;
   void trace(SampleRange range);
 

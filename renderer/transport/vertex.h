@@ -4,7 +4,7 @@
 
 #include "shading/bsdf.h"
 #include "shading/directions.h"
-#include "transport/batch.h"
+#include "transport/wave.h"
 
 namespace delray::DELRAY_ISA {
 
@@ -42,9 +42,9 @@ struct Shading {
     wo = basis.to_local(toward);
   }
 
-  DELRAY_INLINE BsdfValue<Float> value(const World& world, const Bsdf<Float>& bsdf,
+  DELRAY_INLINE BsdfValue<Float> value(const View& view, const Bsdf<Float>& bsdf,
                                        const Vec& direction) const {
-    return evaluate(world.materials, bsdf, wo, basis.to_local(direction), fold);
+    return evaluate(view.world.materials, bsdf, wo, basis.to_local(direction), fold);
   }
 
   Basis basis;
@@ -54,13 +54,12 @@ struct Shading {
 
 // No light goes through an opaque surface, wherever its shading normal points, unless its body
 // leaks. The scene may also ask that the two normals agree on the side.
-DELRAY_INLINE Mask may_leave(const World& world, const Vertex<Float>& vertex,
-                             const Vec& direction) {
+DELRAY_INLINE Mask may_leave(const View& view, const Vertex<Float>& vertex, const Vec& direction) {
   const Float height = dot(direction, vertex.geometric_normal);
   Mask allowed = height * dot(vertex.wo, vertex.geometric_normal) > 0.0f;
   // A lane whose ray has left the scene has no surface.
-  if (!all(allowed)) allowed |= load(world.finishes.data(), max(vertex.surface, 0)).leaks != 0;
-  if (world.scene.paths.consistency_checks) {
+  if (!all(allowed)) allowed |= load(view.world.surfaces.data(), max(vertex.surface, 0)).leaks != 0;
+  if (view.world.scene.paths.consistency_checks) {
     allowed &= dot(direction, vertex.normal) * dot(direction, true_normal(vertex)) > 0.0f;
   }
   return allowed | (vertex.folds != 0);
@@ -73,10 +72,10 @@ DELRAY_INLINE Int medium_toward(const Vertex<Float>& vertex, const Vec& directio
   return select(own == kSameMedium, current, own);
 }
 
-DELRAY_INLINE Color transmittance(const World& world, Int medium, Float distance) {
+DELRAY_INLINE Color transmittance(const View& view, Int medium, Float distance) {
   const Mask inside = medium != kNone;
   if (!any(inside)) return Color::all(1.0f);
-  const Color sigma = gather(world.scene.media.data(), max(medium, 0));
+  const Color sigma = gather(view.media.data(), max(medium, 0));
   const Color exponent = max(sigma * -min(distance, 1e30f), Color::all(-200.0f));
   return select(inside, exp(exponent), Color::all(1.0f));
 }

@@ -1,35 +1,36 @@
-#include "scene/surface_point.h"
 #include "shading/bsdf.h"
 #include "transport/stages.h"
 #include "transport/vertex.h"
+#include "world/surface_point.h"
 
 namespace delray::DELRAY_ISA {
 namespace {
 
-void leave_scene(const World& world, Batch& batch, Int slot, int depth) {
-  const Ray<Float> ray = load(batch.rays.data(), slot);
+void leave_scene(const View& view, Wave& wave, Int slot, int depth) {
+  const Ray<Float> ray = load(wave.rays.data(), slot);
   Vertex<Float> vertex = zeros<Vertex>();
   vertex.distance = kInfinity;
-  vertex.surface = vertex.bsdf.coat = kNone;
+  vertex.surface = kEscaped;
+  vertex.bsdf.coat = kNone;
   vertex.front_medium = vertex.back_medium = kSameMedium;
   vertex.wo = vertex.normal = vertex.geometric_normal = -ray.direction;
   vertex.bsdf.kind = int(MaterialKind::null);
-  store(vertex, batch.vertices.data(), slot);
+  store(vertex, wave.vertices.data(), slot);
 
-  const Arrival arrival =
-      light_from_afar(world.lights, load(batch.origins.data(), slot).position, ray.direction);
-  const Mask counts = Mask::filled(depth >= world.scene.paths.min_bounces);
-  store(Emission<Float>{only(counts, arrival.radiance), arrival.pdf, kNone}, batch.emissions.data(),
+  const Arrival arrival = light_from_afar(view.world.lights, view.sky_guide,
+                                          load(wave.origins.data(), slot).position, ray.direction);
+  const Mask counts = Mask::filled(depth >= view.world.scene.paths.min_bounces);
+  store(Emission<Float>{only(counts, arrival.radiance), arrival.pdf, kNone}, wave.emissions.data(),
         slot);
 }
 
-Emission<Float> emission_at(const World& world, const Batch& batch, Int slot, Mask shines,
+Emission<Float> emission_at(const View& view, const Wave& wave, Int slot, Mask shines,
                             const Hit<Float>& hit, const SurfacePoint<Float>& point,
                             const Textured<Float>& emission) {
-  const Int emitter = gather(world.emitter_of_primitive.data(), hit.primitive);
+  const Int emitter = gather(view.world.emitter_of_primitive.data(), hit.primitive);
   const Float pdf =
-      emitter_pdf(world.lights, load(batch.origins.data(), slot), emitter, point.position);
-  return {only(shines, color_at(world.scene.textures.data(), emission, point.uv, shines)),
+      emitter_pdf(view.world.lights, load(wave.origins.data(), slot), emitter, point.position);
+  return {only(shines, color_at(view.world.scene.textures.data(), emission, point.uv, shines)),
           only(shines & is_finite(pdf), pdf), emitter};
 }
 
@@ -52,31 +53,31 @@ void amend(Vertex<Float>& vertex, const Amendment<Float>& amendment, Mask which)
   let_pass(bsdf, which & (amendment.only_shines != 0));
 }
 
-void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
-  const Ray<Float> ray = load(batch.rays.data(), slot);
-  const Hit<Float> hit = load(batch.hits.data(), slot);
-  const SurfacePoint<Float> point = surface_point(world, ray, hit);
-  const Finish<Float> finish = load(world.finishes.data(), point.surface);
+void meet_surface(const View& view, Wave& wave, Int slot, int depth) {
+  const Ray<Float> ray = load(wave.rays.data(), slot);
+  const Hit<Float> hit = load(wave.hits.data(), slot);
+  const SurfacePoint<Float> point = surface_point(view.world, ray, hit);
+  const SurfaceRecord<Float> record = load(view.world.surfaces.data(), point.surface);
   const Vec wo = -ray.direction;
 
   Float pick = 0.0f;
-  if (any(finish.is_mixture != 0)) {
-    pick = draw_at(load(batch.paths.data(), slot), depth, kMixtureDraw).x;
+  if (any(record.is_mixture != 0)) {
+    pick = draw_at(load(wave.paths.data(), slot), depth, kMixtureDraw).x;
   }
-  const Bsdf<Float> bsdf = bsdf_at(world.materials, finish.material, point.uv, pick);
+  const Bsdf<Float> bsdf = bsdf_at(view.world.materials, record.material, point.uv, pick);
   Vec normal = point.shading_normal;
   const Float lean = dot(normal, point.geometric_normal);
   // A mesh's normal that is this far off would lose most of the light.
-  const Mask is_astray = (abs(lean) < 0.5f) & (finish.bump == kNone);
+  const Mask is_astray = (abs(lean) < 0.5f) & (record.bump == kNone);
   // One that lies in the face is tipped to a side.
   if (const Mask sideless = abs(lean) < 1e-3f; any(sideless)) {
     normal = select(sideless, normalize(normal + point.geometric_normal * copy_sign(1e-3f, lean)),
                     normal);
   }
-  const Mask folds = is_clear(bsdf) | (finish.bump_axes >= int(BumpAxes::tangent)) | is_astray;
+  const Mask folds = is_clear(bsdf) | (record.bump_axes >= int(BumpAxes::tangent)) | is_astray;
   const Float facing =
       select(folds, dot(wo, point.geometric_normal) * copy_sign(1.0f, lean), dot(wo, normal));
-  const Mask flip = (finish.two_sided != 0) & (facing < 0.0f);
+  const Mask flip = (record.two_sided != 0) & (facing < 0.0f);
   Vertex<Float> vertex{point.position,
                        point.error,
                        point.geometric_normal,
@@ -85,51 +86,52 @@ void meet_surface(const World& world, Batch& batch, Int slot, int depth) {
                        point.surface,
                        wo,
                        flag_if(folds, 1),
-                       finish.front_medium,
-                       finish.back_medium,
+                       record.front_medium,
+                       record.back_medium,
                        bsdf};
-  if (!world.scene.colors.empty()) {
-    const Mask painted = load(world.materials.recipes.data(), vertex.bsdf.material).painted != 0;
-    vertex.bsdf.albedo *= select(painted, vertex_color(world, hit), Color::all(1.0f));
+  if (!view.world.scene.colors.empty()) {
+    const Mask painted =
+        load(view.world.materials.compositions.data(), vertex.bsdf.material).painted != 0;
+    vertex.bsdf.albedo *= select(painted, vertex_color(view.world, hit), Color::all(1.0f));
   }
-  if (!world.contacts.marks.empty()) {
-    const Mask amended = has(gather(batch.contact_flags.data(), slot), kAmended);
-    if (any(amended)) amend(vertex, load(batch.amendments.data(), slot), amended);
+  if (!view.world.contacts.marks.empty()) {
+    const Mask amended = has(gather(wave.contact_flags.data(), slot), kAmended);
+    if (any(amended)) amend(vertex, load(wave.amendments.data(), slot), amended);
   }
   const Float gap = hit.distance * abs(dot(wo, point.geometric_normal));
-  if (const Mask close = gap < finish.sheet_thickness; any(close) && depth > 0) {
-    let_pass(vertex.bsdf, close & has(load(batch.steps.data(), slot).flags, kPassLobe) &
-                              (load(batch.vertices.data(), slot).surface == point.surface));
+  if (const Mask close = gap < record.sheet_thickness; any(close) && depth > 0) {
+    let_pass(vertex.bsdf, close & has(load(wave.steps.data(), slot).flags, kPassLobe) &
+                              (load(wave.vertices.data(), slot).surface == point.surface));
   }
-  store(vertex, batch.vertices.data(), slot);
+  store(vertex, wave.vertices.data(), slot);
 
-  const Mask shines = (finish.emits != 0) & (dot(wo, point.geometric_normal) > finish.cos_cone);
-  store(any(shines) && depth >= world.scene.paths.min_bounces
-            ? emission_at(world, batch, slot, shines, hit, point, finish.emission)
+  const Mask shines = (record.emits != 0) & (dot(wo, point.geometric_normal) > record.cos_cone);
+  store(any(shines) && depth >= view.world.scene.paths.min_bounces
+            ? emission_at(view, wave, slot, shines, hit, point, record.emission)
             : zeros<Emission>(),
-        batch.emissions.data(), slot);
+        wave.emissions.data(), slot);
 }
 
 }  // namespace
 
-void intersect(const World& world, Batch& batch, const SlotList& slots, Coherence coherence) {
-  world.accelerator.intersect(slots.span(), batch.rays.data(), coherence, batch.hits.data());
-  batch.rays_traced += slots.size();
-  if (!world.contacts.marks.empty()) resolve_contacts(world, batch, slots);
+void intersect(const View& view, Wave& wave, const SlotList& slots, Coherence coherence) {
+  view.world.accelerator.intersect(slots.span(), wave.rays.data(), coherence, wave.hits.data());
+  wave.rays_traced += slots.size();
+  if (!view.world.contacts.marks.empty()) resolve_contacts(view, wave, slots);
 }
 
-void find_vertices(const World& world, Batch& batch, const SlotList& slots, int depth) {
-  SlotList& hits = batch.first_scratch;
-  SlotList& misses = batch.second_scratch;
+void find_vertices(const View& view, Wave& wave, const SlotList& slots, int depth) {
+  SlotList& hits = wave.arrived;
+  SlotList& misses = wave.escaped;
   hits.clear();
   misses.clear();
   for (const int32_t slot : slots) {
-    const bool missed = batch.hits[slot].primitive == kNone;
+    const bool missed = wave.hits[slot].primitive == kNone;
     misses.push_if(missed, slot);
     hits.push_if(!missed, slot);
   }
-  for_each_chunk(misses, [&](Int slot, Mask) { leave_scene(world, batch, slot, depth); });
-  for_each_chunk(hits, [&](Int slot, Mask) { meet_surface(world, batch, slot, depth); });
+  for_each_chunk(misses, [&](Int slot, Mask) { leave_scene(view, wave, slot, depth); });
+  for_each_chunk(hits, [&](Int slot, Mask) { meet_surface(view, wave, slot, depth); });
 }
 
 }  // namespace delray::DELRAY_ISA

@@ -20,14 +20,15 @@ struct Sightings {
   std::array<float, kChunk> light{};  // radiance over the density per pixel area
 };
 
-void look_at_lights(const World& world, int first_sample, Sightings& seen) {
-  const Camera& camera = world.scene.camera;
+void look_at_lights(const View& view, int first_sample, Sightings& seen) {
+  const Camera& camera = view.camera;
   for (int i = 0; i < kChunk; i += kLanes) {
     const Int slot = Int::iota(i);
     const Stream<Float> stream = make_stream(0, 0, slot + first_sample);
-    const Vec lens = camera_ray(camera, world.filter, 0, 0, {0.5f, 0.5f}, draw(stream, 0)).origin;
-    const LightSample<Float> light = sample_light(world.lights, {lens, Vec::all(0.0f)},
-                                                  draw_light(world.lights, lens, draw(stream, 1)));
+    const Vec lens = camera_ray(camera, view.filter, 0, 0, {0.5f, 0.5f}, draw(stream, 0)).origin;
+    const LightSample<Float> light =
+        sample_light(view.world.lights, view.sky_guide, {lens, Vec::all(0.0f)},
+                     draw_light(view.world.lights, view.sky_guide, lens, draw(stream, 1)));
     const FilmPoint point = film_point(camera, lens, light.direction);
     store(Ray<Float>{lens, light.distance, light.direction}, seen.rays.data(), slot);
     point.x.store(&seen.x[i]);
@@ -39,12 +40,12 @@ void look_at_lights(const World& world, int first_sample, Sightings& seen) {
 }
 
 // Adds to the first channel, and the square to the second.
-void splat(const World& world, float x, float y, float light, Image& sums) {
+void splat(const View& view, float x, float y, float light, Image& sums) {
   const auto first = [](float place) { return std::max(int(std::ceil(place)) - kReach, 0); };
   for (int v = first(y); v < sums.height() && float(v) < y + kReach; ++v) {
-    const float row_light = light * filter_density(world.filter, y - float(v));
+    const float row_light = light * filter_density(view.filter, y - float(v));
     for (int u = first(x); row_light > 0 && u < sums.width() && float(u) < x + kReach; ++u) {
-      const float value = row_light * filter_density(world.filter, x - float(u));
+      const float value = row_light * filter_density(view.filter, x - float(u));
       sums.at(0, u, v) += value;
       sums.at(1, u, v) += value * value;
     }
@@ -53,14 +54,14 @@ void splat(const World& world, float x, float y, float light, Image& sums) {
 
 }  // namespace
 
-Image expected_emission(const World& world, const Window& window) {
-  const Lights& lights = world.lights;
-  if (world.scene.paths.min_bounces > 0 ||
+Image expected_emission(const View& view, const Window& window) {
+  const Lights& lights = view.world.lights;
+  if (view.world.scene.paths.min_bounces > 0 ||
       (lights.emitters.empty() && lights.environment.empty())) {
     return {};
   }
   // A lens spreads each light over more pixels.
-  const int64_t least = kLeastSamples * (world.scene.camera.aperture_radius > 0 ? 16 : 1);
+  const int64_t least = kLeastSamples * (view.camera.aperture_radius > 0 ? 16 : 1);
   const int chunks = int(
       std::clamp(kSamplesPerPixel * window.width * window.height, least, kMostSamples) / kChunk);
   Image sums(window.width, window.height, 2);
@@ -69,7 +70,7 @@ Image expected_emission(const World& world, const Window& window) {
   std::vector<uint8_t> blocked(kChunk);
   std::vector<Crossing<float>> crossings;
   for (int chunk = 0; chunk < chunks; ++chunk) {
-    look_at_lights(world, chunk * kChunk, *seen);
+    look_at_lights(view, chunk * kChunk, *seen);
     slots.clear();
     for (int slot = 0; slot < kChunk; ++slot) {
       const float x = seen->x[slot] -= float(window.x), y = seen->y[slot] -= float(window.y);
@@ -77,11 +78,11 @@ Image expected_emission(const World& world, const Window& window) {
                           y < float(window.height + kReach);
       if (inside && seen->light[slot] > 0) slots.push_back(slot);
     }
-    world.accelerator.find_blockers(slots, seen->rays.data(), blocked.data(), crossings);
+    view.world.accelerator.find_blockers(slots, seen->rays.data(), blocked.data(), crossings);
     for (const Crossing<float>& crossing : crossings) blocked[crossing.slot] = 1;
     for (const int32_t slot : slots) {
       if (blocked[slot] != 0) continue;
-      splat(world, seen->x[slot], seen->y[slot], seen->light[slot] / float(chunks * kChunk), sums);
+      splat(view, seen->x[slot], seen->y[slot], seen->light[slot] / float(chunks * kChunk), sums);
     }
   }
 

@@ -2,12 +2,12 @@
 #include <set>
 
 #include "core/allowance.h"
+#include "formats/load.h"
 #include "pipeline/farm.h"
 #include "pipeline/frame_sum.h"
 #include "pipeline/layers.h"
 #include "pipeline/machine.h"
 #include "pipeline/merge.h"
-#include "scene/load.h"
 #include "support/catch.h"
 #include "support/images.h"
 #include "support/scratch.h"
@@ -15,8 +15,8 @@
 namespace delray::test {
 namespace {
 
-Scene example(const char* name, const std::vector<std::string>& overrides) {
-  return load_scene(std::filesystem::path(DELRAY_SOURCE_DIR) / "scenes" / name, overrides,
+TestScene example(const char* name, const std::vector<std::string>& overrides) {
+  return load_scene({std::filesystem::path(DELRAY_SOURCE_DIR) / "scenes" / name}, overrides,
                     [](const std::string&) {});
 }
 
@@ -68,13 +68,13 @@ TEST_CASE("Missing samples are the gaps", "[pipeline]") {
 }
 
 TEST_CASE("A picture that is traced in bands is the tracer's", "[pipeline]") {
-  const World world(
+  const TestView view(
       example("box.json", {"camera.resolution=[4096,1040]", "integrator.max_bounces=1"}));
-  Accumulator sum(world, {{false, 5, {}, {}}});
+  Accumulator sum(view, {{false, 5, {}, {}}});
   sum.trace({0, 1});
   const Frame frame = sum.take();
   const Window seam = {2000, 250, 16, 790};
-  Tracer tracer(world, {false, 5, seam, {}});
+  Tracer tracer(view, {false, 5, seam, {}});
   tracer.trace({0, 1});
   const Image found = make_image(seam.width, seam.height, 3, [&](int c, int x, int y) {
     return frame.normal.at(c, seam.x + x, seam.y + y);
@@ -84,13 +84,13 @@ TEST_CASE("A picture that is traced in bands is the tracer's", "[pipeline]") {
 }
 
 TEST_CASE("A packed scene traces what the scene does", "[pipeline]") {
-  const World world(example("still-life.json", {"camera.resolution=[32,18]"}));
+  const TestView view(example("still-life.json", {"camera.resolution=[32,18]"}));
   const Sampling sampling = {{true, 7, {1, 2, 30, 15}, {}}, Sequence::reference};
-  Accumulator sum(world, sampling);
+  Accumulator sum(view, sampling);
   sum.trace({3, 9});
   const Frame local = sum.take();
   const std::string bytes =
-      pack_frame(PackedScene(pack_scene(world.scene)).trace(pack_sampling(sampling), {3, 9}));
+      pack_frame(PackedScene(pack_scene(view.world.scene)).trace(pack_sampling(sampling), {3, 9}));
   const Frame remote = unpack_frame(bytes);
   CHECK(largest_raw_difference(local, remote) == 0);
   CHECK(largest_difference(local.extra_layers.at("batch4_dx"),

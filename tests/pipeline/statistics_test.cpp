@@ -1,12 +1,12 @@
 #include <cmath>
 
 #include "core/threads.h"
+#include "formats/load.h"
 #include "pipeline/accumulator.h"
 #include "pipeline/error_bars.h"
 #include "pipeline/finishing.h"
 #include "pipeline/frame_sum.h"
 #include "reconstruct/unbiased.h"
-#include "scene/load.h"
 #include "support/catch.h"
 #include "support/images.h"
 
@@ -16,14 +16,14 @@ namespace {
 constexpr int kSide = 12;
 
 // The corner of the block and the ball, with their shadows.
-const World& world() {
-  static const World box(load_scene(DELRAY_SOURCE_DIR "/scenes/box.json", {"camera.resolution=48"},
-                                    [](const std::string&) {}));
+const View& view() {
+  static const TestView box(load_scene({DELRAY_SOURCE_DIR "/scenes/box.json"},
+                                       {"camera.resolution=48"}, [](const std::string&) {}));
   return box;
 }
 
 Frame trace(SampleRange range, uint64_t seed, Sequence sequence, bool gradients = true) {
-  Accumulator sum(world(), {{gradients, seed, {20, 33, kSide, kSide}, {}}, sequence});
+  Accumulator sum(view(), {{gradients, seed, {20, 33, kSide, kSide}, {}}, sequence});
   sum.trace(range);
   return sum.take();
 }

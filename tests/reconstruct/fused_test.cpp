@@ -8,14 +8,14 @@
 namespace delray::test {
 namespace {
 
-const World& glossy_corner() {
-  static const World world(SceneFolder().load(
+const View& glossy_corner() {
+  static const TestView view(SceneFolder().load(
       corner_scene(R"({"type": "rough_plastic", "albedo": [0.7, 0.2, 0.1], "roughness": 0.1})",
                    R"({"type": "sphere", "emission": 200, "bsdf": {"type": "null"},
                        "transform": {"position": [-1.2, 0.3, -0.9], "scale": 0.12}},)" +
                        std::string(kSky)),
       {"camera.resolution=[48,36]"}));
-  return world;
+  return view;
 }
 
 Frame corner_frame(int spp) { return traced(glossy_corner(), tracing(true, spp), spp); }

@@ -30,10 +30,10 @@ bool is_finite(const Image& image) {
 double brightness(SceneFolder& folder, const std::string& primitives,
                   const std::string& view = kLookingDown, const std::string& camera_keys = "") {
   INFO(primitives);
-  const World world(folder.load(fmt::format(
+  const TestView view(folder.load(fmt::format(
       R"({{"camera": {{"resolution": 6, "fov": 10, "transform": {}{}}}, "primitives": [{}]}})",
       view, camera_keys, primitives)));
-  Tracer tracer(world, {});
+  Tracer tracer(view, {});
   tracer.trace({0, 128});
   CHECK(tracer.bad_samples() == 0);
   Frame frame = tracer.frame();
@@ -185,7 +185,7 @@ TEST_CASE("A texture's data window may start anywhere", "[scene]") {
   Image image(1, 1, 3);
   image.at(0, 0, 0) = 8;
   write_image(folder / "a.exr", image, {.window = {30, 40, 1, 1}, .display = {29, 39, 2, 2}});
-  const Scene scene = folder.load_primitives(R"({"type": "quad", "emission": "a.exr"})");
+  const TestScene scene = folder.load_primitives(R"({"type": "quad", "emission": "a.exr"})");
   const Texture& texture = scene.textures.at(scene.surfaces.at(0).emission);
   CHECK(look_up(texture, {0.75f, 0.25f}).x == 8);
   CHECK(look_up(texture, {0.25f, 0.75f}).x == 0);

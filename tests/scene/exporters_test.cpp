@@ -20,7 +20,7 @@ class Look {
   Look(SceneFolder& folder, const std::string& statements) {
     folder.write("m.mtl", "newmtl m\n" + statements + '\n');
     folder.write("mesh.obj", "mtllib m.mtl\nusemtl m\n" + kSquare);
-    scene_ = std::make_shared<Scene>(folder.load_primitives(
+    scene_ = std::make_shared<TestScene>(folder.load_primitives(
         R"({"type": "mesh", "file": "mesh.obj"}, {"type": "infinite_sphere", "emission": 1})"));
     material = material_of(*scene_, 0);
   }
@@ -45,18 +45,18 @@ class Look {
     return look;
   }
 
-  std::shared_ptr<const Scene> scene_;
+  std::shared_ptr<const TestScene> scene_;
 };
 
 // A patch of "mesh.obj" round (x, 0), seen head on under a white sky.
 Frame patch(SceneFolder& folder, double x = 0, const std::string& keys = "") {
-  const World world(folder.load(fmt::format(
+  const TestView view(folder.load(fmt::format(
       R"({{"camera": {{"resolution": 4, "fov": 1,
                       "transform": {{"position": [{0}, 0, 3], "look_at": [{0}, 0, 0]}}}},
            "primitives": [{{"type": "infinite_sphere", "emission": 1}},
                           {{"type": "mesh", "file": "mesh.obj"{1}}}]}})",
       x, keys)));
-  Tracer tracer(world, {});
+  Tracer tracer(view, {});
   tracer.trace({0, 256});
   return tracer.frame();
 }
@@ -325,7 +325,7 @@ TEST_CASE("UDIM tiles lie side by side and survive delray init", "[scene]") {
 
   std::filesystem::create_directory(folder / "out");
   REQUIRE(folder.delray({"init", "mesh.obj", "-o", "out/m.json"}).status == 0);
-  const Scene scene = folder.load_file(folder / "out/m.json");
+  const TestScene scene = folder.load_file(folder / "out/m.json");
   CHECK(scene.textures.at(material_of(scene, 0).ratio).tiles.size() == 2);
 }
 
@@ -440,7 +440,7 @@ TEST_CASE("Vertex colours are sRGB however they are written", "[scene]") {
 
   REQUIRE(folder.delray({"init", "mesh.obj"}).status == 0);
   for (const char* file : {"mesh.obj", "mesh.json"}) {
-    const Scene scene = folder.load_file(folder / file);
+    const TestScene scene = folder.load_file(folder / file);
     CHECK(scene.textures.at(material_of(scene, 0).albedo).kind == TextureKind::vertex_colors);
   }
   CHECK(folder.load_obj(kSquare).colors.empty());
@@ -453,7 +453,7 @@ TEST_CASE("Vertex colours replace Kd only where there are some and no map", "[sc
   SceneFolder folder;
   folder.write_picture("a.png", 1, 1, {1});
   folder.write("m.mtl", "newmtl a\nKd 0.5\nnewmtl b\nKd 0.5\nnewmtl c\nnewmtl d\nmap_Kd a.png\n");
-  const Scene scene = folder.load_obj(
+  const TestScene scene = folder.load_obj(
       "mtllib m.mtl\nusemtl a\n" + painted_square("1 0 0") + "usemtl b\n" + painted_square("") +
       "usemtl c\n" + painted_square("1 1 1") + "usemtl d\n" + painted_square("1 0 0"));
   using Kind = TextureKind;

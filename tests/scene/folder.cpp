@@ -4,21 +4,21 @@
 
 namespace delray::test {
 
-Scene SceneFolder::load_file(const std::filesystem::path& path,
-                             const std::vector<std::string>& overrides) {
+TestScene SceneFolder::load_file(const std::filesystem::path& path,
+                                 const std::vector<std::string>& overrides) {
   notes.clear();
-  return load_scene(path, overrides, [&](const std::string& note) { notes += note + '\n'; });
+  return load_scene({path}, overrides, [&](const std::string& note) { notes += note + '\n'; });
 }
 
-Scene SceneFolder::load(const std::string& json, const std::vector<std::string>& overrides) {
+TestScene SceneFolder::load(const std::string& json, const std::vector<std::string>& overrides) {
   return load_file(write("scene.json", json), overrides);
 }
 
-Scene SceneFolder::load_primitives(const std::string& primitives) {
+TestScene SceneFolder::load_primitives(const std::string& primitives) {
   return load(R"({"camera": {"transform": {}}, "primitives": [)" + primitives + "]}");
 }
 
-Scene SceneFolder::load_obj(const std::string& obj, const std::string& keys) {
+TestScene SceneFolder::load_obj(const std::string& obj, const std::string& keys) {
   write("mesh.obj", obj);
   return load_primitives(R"({"type": "mesh", "file": "mesh.obj")" +
                          (keys.empty() ? "" : ", " + keys) + "}");
@@ -54,26 +54,26 @@ void SceneFolder::write_picture(const std::string& name, int width, int channels
   write_png(*this / name, image, {.png_bits = bits});
 }
 
-Vec3f corner(const Scene& scene, const Triangle& triangle, int which) {
+Vec3f corner(const TestScene& scene, const Triangle& triangle, int which) {
   return scene.vertices.at(triangle.vertices[which]).position;
 }
 
-Vec3f area_vector(const Scene& scene, const Triangle& triangle) {
+Vec3f area_vector(const TestScene& scene, const Triangle& triangle) {
   const Vec3f first = corner(scene, triangle, 0);
   return cross(corner(scene, triangle, 1) - first, corner(scene, triangle, 2) - first) * 0.5f;
 }
 
-float total_area(const Scene& scene) {
+float total_area(const TestScene& scene) {
   float area = 0;
   for (const Triangle& triangle : scene.triangles) area += length(area_vector(scene, triangle));
   return area;
 }
 
-const Material& material_of(const Scene& scene, size_t triangle) {
+const Material& material_of(const TestScene& scene, size_t triangle) {
   return scene.materials.at(scene.surfaces.at(scene.triangles.at(triangle).surface).material);
 }
 
-Vec3f emission_of(const Scene& scene, int surface) {
+Vec3f emission_of(const TestScene& scene, int surface) {
   const int texture = scene.surfaces.at(surface).emission;
   return texture == kNone ? Vec3f{} : average(scene.textures.at(texture));
 }

@@ -4,22 +4,34 @@
 #include <string>
 #include <vector>
 
-#include "scene/load.h"
+#include "formats/load.h"
 #include "support/catch.h"
 #include "support/scratch.h"
+#include "world/view.h"
 
 namespace delray::test {
+
+// A scene with the shot that it was loaded for.
+struct TestScene : Scene, Shot {
+  TestScene(Setup setup) : Scene(std::move(setup.scene)), Shot(std::move(setup.shot)) {}
+};
+
+struct TestView : View {
+  explicit TestView(TestScene scene)
+      : View(std::make_shared<World>(std::move(static_cast<Scene&>(scene))),
+             static_cast<const Shot&>(scene)) {}
+};
 
 // A scratch folder to load scenes from.
 class SceneFolder : public Scratch {
  public:
-  Scene load_file(const std::filesystem::path& path,
-                  const std::vector<std::string>& overrides = {});
-  Scene load(const std::string& json, const std::vector<std::string>& overrides = {});
+  TestScene load_file(const std::filesystem::path& path,
+                      const std::vector<std::string>& overrides = {});
+  TestScene load(const std::string& json, const std::vector<std::string>& overrides = {});
   // A scene of these primitives, whose camera is at the origin so that nothing moves.
-  Scene load_primitives(const std::string& primitives);
+  TestScene load_primitives(const std::string& primitives);
   // The text as "mesh.obj", with any more keys for its primitive.
-  Scene load_obj(const std::string& obj, const std::string& keys = "");
+  TestScene load_obj(const std::string& obj, const std::string& keys = "");
   // The message that loading fails with; empty if it succeeds.
   std::string problems(const std::string& json, const std::vector<std::string>& overrides = {});
 
@@ -34,11 +46,11 @@ class SceneFolder : public Scratch {
 
 inline bool near(Vec3f a, Vec3f b, float tolerance = 1e-5f) { return length(a - b) <= tolerance; }
 
-Vec3f corner(const Scene& scene, const Triangle& triangle, int which);
+Vec3f corner(const TestScene& scene, const Triangle& triangle, int which);
 // Along its normal, and as long as its area.
-Vec3f area_vector(const Scene& scene, const Triangle& triangle);
-float total_area(const Scene& scene);
-const Material& material_of(const Scene& scene, size_t triangle);
-Vec3f emission_of(const Scene& scene, int surface);
+Vec3f area_vector(const TestScene& scene, const Triangle& triangle);
+float total_area(const TestScene& scene);
+const Material& material_of(const TestScene& scene, size_t triangle);
+Vec3f emission_of(const TestScene& scene, int surface);
 
 }  // namespace delray::test

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "folder.h"
+#include "shading/bsdfs/conductor.h"
 
 namespace delray::test {
 namespace {
@@ -11,7 +12,7 @@ constexpr float pi = std::numbers::pi_v<float>;
 
 // The texture under `key` of a quad's bsdf.
 Texture load_texture(SceneFolder& folder, const std::string& key, const std::string& json) {
-  const Scene scene = folder.load_primitives(
+  const TestScene scene = folder.load_primitives(
       fmt::format(R"({{"type": "quad", "bsdf": {{"type": "{}", "{}": {}}}}})",
                   key == "alpha" ? "transparency" : "oren_nayar", key, json));
   const Material& m = material_of(scene, 0);
@@ -22,7 +23,7 @@ Texture load_texture(SceneFolder& folder, const std::string& key, const std::str
 }
 
 TEST_CASE("A quad faces up with u along x and v along z", "[scene]") {
-  const Scene scene =
+  const TestScene scene =
       SceneFolder().load_primitives(R"({"type": "quad", "transform": {"scale": [2, 1, 3]}})");
   REQUIRE(scene.triangles.size() == 2);
   for (const Triangle& triangle : scene.triangles)
@@ -35,7 +36,7 @@ TEST_CASE("A quad faces up with u along x and v along z", "[scene]") {
 
 TEST_CASE("A cube faces outward even when mirrored", "[scene]") {
   const char* scale = GENERATE("[1, 2, 3]", "[-1, 2, 3]", "[-1, -2, -3]");
-  const Scene scene = SceneFolder().load_primitives(
+  const TestScene scene = SceneFolder().load_primitives(
       fmt::format(R"({{"type": "cube", "transform": {{"scale": {}}}}})", scale));
   CHECK(total_area(scene) == Approx(22));
   for (const Triangle& triangle : scene.triangles) {
@@ -75,13 +76,13 @@ TEST_CASE("A scene far from the origin keeps its detail", "[scene]") {
   SceneFolder folder;
   folder.write("scan.obj",
                "v 4500000.001 0 0\nv 4500000.002 0 0\nv 4500000.001 0.001 0\nf 1 2 3\n");
-  const Scene scene = folder.load(R"({"camera": {"transform": {"position": [4500000, 0, 1]}},
+  const TestScene scene = folder.load(R"({"camera": {"transform": {"position": [4500000, 0, 1]}},
     "primitives": [{"type": "mesh", "file": "scan.obj"}]})");
   CHECK(near(corner(scene, scene.triangles.at(0), 1), {0.002f, 0, -1}, 1e-7f));
 }
 
 TEST_CASE("Power is spread over each kind of light", "[scene]") {
-  const Scene scene = SceneFolder().load_primitives(R"(
+  const TestScene scene = SceneFolder().load_primitives(R"(
     {"type": "quad", "power": 6, "transform": {"scale": 2}},
     {"type": "sphere", "power": 6, "transform": {"scale": 2}},
     {"type": "disk", "power": 6, "cone_angle": 60, "transform": {"scale": 2}},
@@ -117,7 +118,7 @@ TEST_CASE("The camera has x on its left and measures its lens in its own units",
 }
 
 TEST_CASE("Materials may be used before they are defined and come before their users", "[scene]") {
-  const Scene scene = SceneFolder().load(R"({
+  const TestScene scene = SceneFolder().load(R"({
     "bsdfs": [{"name": "leaf", "type": "transparency", "alpha": 0.25, "albedo": 0.1, "base": "coat"},
               {"name": "coat", "type": "smooth_coat", "sigma_a": [1, 2, 3], "thickness": 2,
                "substrate": {"type": "conductor", "material": "Au"}},
@@ -134,7 +135,8 @@ TEST_CASE("Materials may be used before they are defined and come before their u
   const Material& coat = scene.materials[leaf.first];
   CHECK(near(coat.absorption, {2, 4, 6}));
   CHECK(coat.first < leaf.first);
-  CHECK(scene.materials[coat.first].eta.x == Approx(0.143).margin(1e-3));
+  CHECK(scene.materials[coat.first].parameters.as<MetalIndex>().eta.x ==
+        Approx(0.143).margin(1e-3));
   CHECK(scene.media.size() == 1);
   CHECK(scene.media.at(scene.surfaces[0].interior).x == 6);
 }
@@ -162,7 +164,7 @@ TEST_CASE("Bitmaps are read at texel centres with v up", "[scene]") {
 TEST_CASE("A sky wraps around but not over its poles", "[scene]") {
   SceneFolder folder;
   folder.write_pfm("sky.pfm", 2, {8, 0, NAN, -1});
-  const Scene scene =
+  const TestScene scene =
       folder.load_primitives(R"({"type": "infinite_sphere", "emission": "sky.pfm"})");
   const Texture& sky = scene.textures[scene.skies.at(0).emission];
   CHECK(look_up(sky, {0.25f, 1}).x == 8);
@@ -257,7 +259,7 @@ TEST_CASE("The hash follows what changes the samples and nothing else", "[scene]
 TEST_CASE("Awkward scenes load as something that can be rendered", "[scene]") {
   SceneFolder folder;
   CHECK(folder.load("{}").skies.size() == 1);
-  const Scene scene = folder.load_primitives(R"(
+  const TestScene scene = folder.load_primitives(R"(
     {"type": "quad", "power": 1, "transform": {"scale": [1, 1, 0]}},
     {"type": "sphere", "power": 1, "transform": {"scale": 0}},
     {"type": "disk", "emission": 1, "transform": {"scale": 0}},

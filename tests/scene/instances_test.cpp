@@ -33,7 +33,7 @@ std::string ball() {
 }
 
 // Stretched and mirrored balls on a floor. With `copies`, each has a file of its own.
-Scene balls(SceneFolder& folder, bool copies) {
+TestScene balls(SceneFolder& folder, bool copies) {
   constexpr const char* kLooks[] = {
       R"("bsdf": {"type": "lambert", "albedo": [0.8, 0.3, 0.1]})",
       R"("bsdf": {"type": "dielectric"}, "int_medium": {"type": "homogeneous", "sigma_a": 1})",
@@ -56,9 +56,9 @@ Scene balls(SceneFolder& folder, bool copies) {
                      primitives + "]}");
 }
 
-Image picture(Scene scene) {
-  const World world(std::move(scene));
-  Tracer tracer(world, {});
+Image picture(TestScene scene) {
+  const TestView view(std::move(scene));
+  Tracer tracer(view, {});
   tracer.trace({0, 16});
   CHECK(tracer.bad_samples() == 0);
   return tracer.frame().primal;
@@ -77,8 +77,8 @@ double relative_difference(const Image& a, const Image& b) {
 
 TEST_CASE("A mesh that is used many times is stored once and renders as its copies do", "[scene]") {
   SceneFolder folder;
-  Scene shared = balls(folder, false);
-  const Scene copied = balls(folder, true);
+  TestScene shared = balls(folder, false);
+  const TestScene copied = balls(folder, true);
   REQUIRE(shared.instances.size() == kUses);
   CHECK(shared.triangles.size() <= 2 + 2 * kRings * kSegments);
   REQUIRE(copied.instances.empty());
@@ -96,7 +96,7 @@ TEST_CASE("Uses that shine or are flattened get triangles of their own", "[scene
   std::string primitives = R"({"type": "mesh", "file": "ball.obj", "power": 1},
     {"type": "mesh", "file": "ball.obj", "transform": {"scale": [1, 0, 1]}})";
   for (int i = 0; i < kUses; ++i) primitives += R"(, {"type": "mesh", "file": "ball.obj"})";
-  const Scene scene = folder.load_primitives(primitives);
+  const TestScene scene = folder.load_primitives(primitives);
   REQUIRE(scene.instances.size() == kUses);
   CHECK(scene.instances[0].first_triangle > 1.9 * scene.instances[0].triangle_count);
   CHECK(emission_of(scene, 0).x > 0);

@@ -15,7 +15,7 @@ namespace {
 const std::string kCorners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 const std::string kSmooth = R"("smooth": true)";
 
-Vec3f normal_at(const Scene& scene, size_t triangle, int which) {
+Vec3f normal_at(const TestScene& scene, size_t triangle, int which) {
   return scene.vertices[scene.triangles.at(triangle).vertices[which]].normal;
 }
 
@@ -33,7 +33,7 @@ void check_polygon(SceneFolder& folder, const std::vector<Vec2<double>>& outline
     obj += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
     face += fmt::format(" {}", i + 1);
   }
-  const Scene scene = folder.load_obj(obj + face);
+  const TestScene scene = folder.load_obj(obj + face);
   CHECK(total_area(scene) == Approx(std::abs(area)).epsilon(1e-4));
   int backward = 0;
   for (const Triangle& t : scene.triangles) backward += area_vector(scene, t)[axis] * area < -1e-3;
@@ -69,7 +69,7 @@ TEST_CASE("Concave faces keep their area and winding wherever they lie", "[scene
 TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[scene]") {
   using Corners = std::array<std::array<float, 3>, 3>;
   // Each triangle from its least corner on, so that equal triangles compare equal.
-  const auto triangles_of = [](const Scene& scene, size_t half, bool reversed) {
+  const auto triangles_of = [](const TestScene& scene, size_t half, bool reversed) {
     const size_t count = scene.triangles.size() / 2;
     std::multiset<Corners> triangles;
     for (const Triangle& triangle : std::span(scene.triangles).subspan(half * count, count)) {
@@ -97,15 +97,16 @@ TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[scene]
         back += fmt::format(" {}", start / count * count + (start + count - i) % count + 1);
       }
       INFO(back);
-      const Scene scene = folder.load_obj(fmt::format("{0}{0}{1}\n{2}\n", vertices, front, back));
+      const TestScene scene =
+          folder.load_obj(fmt::format("{0}{0}{1}\n{2}\n", vertices, front, back));
       REQUIRE(std::ssize(scene.triangles) == 2 * (count - 2));
       CHECK(triangles_of(scene, 0, false) == triangles_of(scene, 1, true));
     }
   }
-  const Scene copy = folder.load_obj(outlines[0].first + "f 1 2 3 4\nf 2 3 4 1\n");
+  const TestScene copy = folder.load_obj(outlines[0].first + "f 1 2 3 4\nf 2 3 4 1\n");
   CHECK(triangles_of(copy, 0, false) == triangles_of(copy, 1, false));
   // Flat twins stay fans from their own first corners.
-  const Scene flat = folder.load_obj(kCorners + "v 1 1 0\nf 1 2 4 3\nf 3 4 2 1\n");
+  const TestScene flat = folder.load_obj(kCorners + "v 1 1 0\nf 1 2 4 3\nf 3 4 2 1\n");
   CHECK(near(corner(flat, flat.triangles.at(2), 0), {0, 1, 0}));
   CHECK(near(corner(flat, flat.triangles.at(3), 0), {0, 1, 0}));
 }
@@ -131,7 +132,7 @@ TEST_CASE("One triangle reads the same however it is written", "[scene]") {
   SceneFolder folder;
   for (const std::string& text : texts) {
     INFO(text);
-    const Scene scene = folder.load_obj(text);
+    const TestScene scene = folder.load_obj(text);
     REQUIRE(scene.triangles.size() == 1);
     CHECK(near(corner(scene, scene.triangles[0], 1), {1, 0, 0}));
     CHECK(near(area_vector(scene, scene.triangles[0]), {0, 0, 0.5f}));
@@ -202,7 +203,7 @@ TEST_CASE("Normals come from the file or its groups or the crease angle", "[scen
                tilted, kSmooth + R"(, "transform": {"scale": [-2, 1, 1], "rotation": [0, 0, 90]})"),
            normalize(Vec3f{0, -1, 2})));
 
-  const Scene scene = folder.load_obj(tilted + "f 1//1 2//2 3//1\nf 1//3 2//3 3//3\n", kSmooth);
+  const TestScene scene = folder.load_obj(tilted + "f 1//1 2//2 3//1\nf 1//3 2//3 3//3\n", kSmooth);
   CHECK(near(normal_at(scene, 1, 0), {}));
   CHECK(near(normal_at(scene, 2, 0), {}));
   CHECK(folder.notes.contains("zero"));
@@ -225,7 +226,7 @@ TEST_CASE("A wo3 file gives each triangle its bsdf and is checked before it is t
         R"({"type": "mesh", "file": "m.wo3", "bsdf": [{"type": "null"}, {"type": "mirror"}]})");
   };
   const std::string whole = vertices + bytes_of(uint64_t(3)) + bytes_of(triangles);
-  const Scene scene = load(whole);
+  const TestScene scene = load(whole);
   CHECK(material_of(scene, 0).kind == MaterialKind::null);
   CHECK(material_of(scene, 1).kind == MaterialKind::mirror);
   CHECK(material_of(scene, 2).kind == MaterialKind::mirror);
@@ -266,7 +267,7 @@ TEST_CASE("MTL statements become physical materials", "[scene]") {
     CHECK(material_of(load(statements), 0).kind == kind);
   }
   const auto value = [&](const char* statements, int Material::* texture) {
-    const Scene scene = load(statements);
+    const TestScene scene = load(statements);
     return average(scene.textures.at(material_of(scene, 0).*texture));
   };
   folder.write_picture("my map.png", 1, 4, {1, 0.2f, 0, 0.6f});
@@ -297,7 +298,7 @@ TEST_CASE("Libraries and textures are found beside the files that name them", "[
   for (const char* name : {"Material #1", "Material #2", "one # glass", "two", "three"}) {
     obj += fmt::format("usemtl {}\nf 1 2 3\n", name);
   }
-  const Scene scene = folder.load_file(folder.write("a:b/model.obj", obj));
+  const TestScene scene = folder.load_file(folder.write("a:b/model.obj", obj));
   CHECK(scene.textures.at(material_of(scene, 0).albedo).kind == TextureKind::bitmap);
   CHECK(scene.textures.at(material_of(scene, 1).albedo).kind == TextureKind::bitmap);
   CHECK(material_of(scene, 2).kind == MaterialKind::dielectric);
@@ -311,13 +312,14 @@ TEST_CASE("A scene can replace some or all of a mesh's materials", "[scene]") {
   folder.write("m.mtl", "newmtl glass\nillum 7\nnewmtl lamp\nKe 5\n");
   const std::string obj =
       "mtllib m.mtl\n" + kCorners + "usemtl glass\nf 1 2 3\nusemtl lamp\nf 1 2 3";
-  const Scene some =
+  const TestScene some =
       folder.load_obj(obj, R"("materials": {"lamp": {"bsdf": {"type": "null"}, "emission": 2}})");
   CHECK(material_of(some, 0).kind == MaterialKind::dielectric);
   CHECK(material_of(some, 1).kind == MaterialKind::null);
   CHECK(emission_of(some, some.triangles[1].surface).x == 2);
 
-  const Scene all = folder.load_obj(obj, R"("bsdf": [{"type": "mirror"}, {"type": "plastic"}])");
+  const TestScene all =
+      folder.load_obj(obj, R"("bsdf": [{"type": "mirror"}, {"type": "plastic"}])");
   CHECK(material_of(all, 0).kind == MaterialKind::mirror);
   CHECK(material_of(all, 1).kind == MaterialKind::plastic);
   CHECK(emission_of(all, all.triangles[1].surface).x == 0);
@@ -326,7 +328,7 @@ TEST_CASE("A scene can replace some or all of a mesh's materials", "[scene]") {
 }
 
 // How far the triangles reach from the middle of the picture: 1 at its edge.
-float reach_of(const Scene& scene) {
+float reach_of(const TestScene& scene) {
   const Camera& camera = scene.camera;
   float reach = 0;
   for (const Triangle& triangle : scene.triangles) {
@@ -353,11 +355,11 @@ TEST_CASE("A model stays in frame at any resolution", "[scene]") {
     }
     const Vec3f usual = folder.load_file(model).vertices.at(0).position;
     for (const char* tall : {"[40,30]", "50", "[10,400]"}) {
-      const Scene scene = folder.load_file(model, {std::string("camera.resolution=") + tall});
+      const TestScene scene = folder.load_file(model, {std::string("camera.resolution=") + tall});
       CHECK(reach_of(scene) < 1);
       CHECK(near(scene.vertices.at(0).position, usual, 0));
     }
-    const Scene placed = folder.load_file(
+    const TestScene placed = folder.load_file(
         model, {"camera.transform.position=[0,0,7]", "camera.resolution=[400,10]"});
     CHECK(near(placed.vertices.at(0).position, {0, 0, -7}));
     CHECK_THROWS_WITH(folder.load_file(model, {"camera.resolution=[400,0]"}),
@@ -369,7 +371,7 @@ TEST_CASE("A model is framed and lit and delray init writes the same scene", "[s
   SceneFolder folder;
   folder.write_picture("in/wood.png", 1, 1, {1});
   folder.write("in/m.mtl", "newmtl \"ch\xEAne\"\nmap_Kd wood.png\n");
-  const Scene scene =
+  const TestScene scene =
       folder.load_file(folder.write("in/m.obj",
                                     "mtllib m.mtl\nusemtl \"ch\xEAne\"\n"
                                     "v 900 0 0\nv 905 0 0\nv 900 2 -3\nv 0 0 0\nf 1 2 3\n"));
@@ -378,7 +380,7 @@ TEST_CASE("A model is framed and lit and delray init writes the same scene", "[s
 
   std::filesystem::create_directory(folder / "out");
   REQUIRE(folder.delray({"init", "in/m.obj", "-o", "out/m.json"}).status == 0);
-  const Scene written = folder.load_file(folder / "out/m.json");
+  const TestScene written = folder.load_file(folder / "out/m.json");
   CHECK(near(written.vertices.at(0).position, scene.vertices[0].position, 0));
   CHECK(written.textures.at(material_of(written, 0).albedo).kind == TextureKind::bitmap);
 
@@ -394,7 +396,7 @@ TEST_CASE("Names in a Windows code page survive delray init", "[scene]") {
   folder.write("m.obj",
                "mtllib m.mtl\n" + kCorners + "usemtl \xE9\nf 1 2 3\nusemtl \xE8\nf 1 2 3\n");
   REQUIRE(folder.delray({"init", "m.obj"}).status == 0);
-  const Scene scene = folder.load_file(folder / "m.json");
+  const TestScene scene = folder.load_file(folder / "m.json");
   CHECK(folder.notes.empty());
   CHECK(scene.textures.at(material_of(scene, 0).albedo).kind == TextureKind::bitmap);
   CHECK(near(emission_of(scene, scene.triangles.at(1).surface), {2, 2, 2}));
@@ -412,7 +414,7 @@ TEST_CASE("A model is seen from the side that it faces", "[scene]") {
   folder.write("m.mtl", "newmtl lamp\nKe 1\n");
   const std::string start = "mtllib m.mtl\nusemtl lamp\nv 0 0 1\n" + kCorners;
   for (const char* face : {"f 2 3 4", "f 2 4 3", "f 2 4 1", "f 2 1 4"}) {
-    const Scene scene = folder.load_file(folder.write("m.obj", start + face));
+    const TestScene scene = folder.load_file(folder.write("m.obj", start + face));
     CHECK(near(scene.camera.forward, -normalize(area_vector(scene, scene.triangles.at(0)))));
   }
 }
@@ -428,7 +430,7 @@ TEST_CASE("Every public model loads or says that it has no faces", "[scene]") {
     if (entry.path().extension() != ".obj") continue;
     INFO(entry.path());
     try {
-      const Scene scene = folder.load_file(entry.path());
+      const TestScene scene = folder.load_file(entry.path());
       CHECK_FALSE(scene.triangles.empty());
     } catch (const Error& error) {
       CHECK_THAT(error.what(), ContainsSubstring("no faces to render"));

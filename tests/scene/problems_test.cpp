@@ -6,8 +6,8 @@
 #include "core/allowance.h"
 #include "core/files.h"
 #include "folder.h"
-#include "scene/fields.h"
-#include "scene/json.h"
+#include "formats/common/fields.h"
+#include "formats/common/json.h"
 #include "scene/limits.h"
 
 namespace delray::test {
@@ -169,7 +169,7 @@ TEST_CASE("Overrides reach keys and items and misspelt ones are wrong usage", "[
   const std::string json = R"({"bsdfs": [{"name": "Material.001", "type": "lambert"}],
     "primitives": [{"type": "sphere", "bsdf": "Material.001"}]})";
   SceneFolder folder;
-  const Scene scene =
+  const TestScene scene =
       folder.load(json, {"camera.resolution=[4,3]", "camera.resolution.1=2",
                          "bsdfs.Material.001.type=mirror", "primitives[0].transform.scale=5"});
   CHECK(scene.camera.width == 4);

@@ -5,7 +5,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "folder.h"
-#include "scene/fields.h"
+#include "formats/common/fields.h"
 #include "scene/metals.h"
 
 namespace delray::test {
@@ -44,10 +44,10 @@ std::string scene_with(const std::vector<std::string>& names) {
 
 TEST_CASE("Fixed names may be in any case and give the same hash", "[scene]") {
   SceneFolder folder;
-  const Scene usual =
+  const TestScene usual =
       folder.load(scene_with({"thinlens", "blade", "filmic", "box", "homogeneous", "hair", "cube",
                               "checker", "rough_conductor", "beckmann", "Au"}));
-  const Scene loud =
+  const TestScene loud =
       folder.load(scene_with({"ThinLens", "BLADE", "FILMIC", "Box", "Homogeneous", "HAIR", "CUBE",
                               "Checker", "Rough_Conductor", "Beckmann", "au"}));
   CHECK(loud.defaults.tone_map == ToneMap::filmic);

@@ -12,7 +12,7 @@ namespace {
 constexpr float kEndless = std::numeric_limits<float>::infinity();
 
 Texture albedo_of(SceneFolder& folder, const std::string& texture) {
-  const Scene scene = folder.load_primitives(R"({"type": "quad", )" + matte(texture) + "}");
+  const TestScene scene = folder.load_primitives(R"({"type": "quad", )" + matte(texture) + "}");
   return scene.textures.at(material_of(scene, 0).albedo);
 }
 
@@ -21,7 +21,7 @@ std::string problems_of(SceneFolder& folder, const std::string& keys) {
 }
 
 // As a mesh file with colours would.
-void paint_vertices(Scene& scene, Vec3f color) {
+void paint_vertices(TestScene& scene, Vec3f color) {
   scene.colors.assign(scene.vertices.size(), color);
 }
 
@@ -74,9 +74,9 @@ TEST_CASE("Each UDIM tile covers its own unit square", "[scene]") {
 TEST_CASE("Vertex colours multiply the albedo that asks for them", "[scene]") {
   Studio studio;
   const auto albedo = [&](const char* type, const std::string& texture) {
-    Scene scene = studio.scene({studio.shape(type, matte(texture))});
+    TestScene scene = studio.scene({studio.shape(type, matte(texture))});
     paint_vertices(scene, {0.8f, 0.4f, 0.2f});
-    return traced(World(std::move(scene)), tracing(false), 1).albedo;
+    return traced(TestView(std::move(scene)), tracing(false), 1).albedo;
   };
   const std::string painted = R"({"type": "vertex_colors", "scale": 0.5})";
   CHECK(largest_miss(albedo("quad", painted), {0.4f, 0.2f, 0.1f}) < 1e-5);
@@ -110,13 +110,13 @@ TEST_CASE("A packed scene keeps its tiles, relief and vertex colours", "[scene]"
   studio.write_pfm("t.1001.pfm", 1, {0.2f});
   studio.write_pfm("t.1002.pfm", 1, {0.9f});
   const std::string tiled = R"({"type": "bitmap", "file": "t.<UDIM>.pfm", "uv_scale": [2, 1]}, )";
-  Scene scene =
+  TestScene scene =
       studio.scene({studio.shape("quad", matte(tiled + steep_bumps(studio).back()), {-0.5, 0, 0}),
                     studio.shape("quad", matte(R"({"type": "vertex_colors"})"), {0.5, 0, 0})},
                    {.width = 2});
   paint_vertices(scene, {0.8f, 0.4f, 0.2f});
   const Frame remote = PackedScene(pack_scene(scene)).trace(pack_sampling({}), {0, 4});
-  const Frame local = traced(World(std::move(scene)), {}, 4);
+  const Frame local = traced(TestView(std::move(scene)), {}, 4);
   CHECK(mean_of(local.albedo) > 0.1);
   for (const auto layer : {&Frame::albedo, &Frame::normal, &Frame::primal}) {
     CHECK(largest_difference(remote.*layer, local.*layer) == 0);

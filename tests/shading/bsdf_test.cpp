@@ -53,7 +53,7 @@ struct Sheet {
             }};
   }
 
-  Scene scene;
+  TestScene scene;
   MaterialTable table;
   Fold fold;
 };

@@ -31,8 +31,8 @@ class DirectionTest {
   DirectionTest(const std::function<std::optional<Vec3f>(Random&)>& sample,
                 const std::function<double(Vec3f)>& density);
 
-  // At a level of 1e-5. `tilt` plants a fault: it moves that share of the density from one half of
-  // the cells to the other.
+  // At a level of 1e-5. `tilt` plants a fault: it moves that fraction of the density from one half
+  // of the cells to the other.
   bool passes(double tilt = 0) const;
 
  private:

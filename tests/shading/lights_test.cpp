@@ -1,9 +1,9 @@
 #include <set>
 
 #include "scene/folder.h"
-#include "scene/world.h"
 #include "shading/chi_square.h"
 #include "shading/sampler.h"
+#include "world/world.h"
 
 namespace delray::test {
 namespace {
@@ -11,16 +11,17 @@ namespace {
 using namespace portable;
 
 // No two emitters of a scene overlap, seen from the origin.
-double density_toward(const World& world, const Receiver<Float>& receiver, Vec3f direction) {
+double density_toward(const View& view, const Receiver<Float>& receiver, Vec3f direction) {
   const Ray<float> ray{{}, kInfinity, direction};
   Hit<float> hit{};
-  world.accelerator.intersect(std::array{0}, &ray, Coherence::none, &hit);
-  const double afar =
-      value_of(light_from_afar(world.lights, receiver.position, Vec::from(direction)).pdf);
+  view.world.accelerator.intersect(std::array{0}, &ray, Coherence::none, &hit);
+  const double afar = value_of(
+      light_from_afar(view.world.lights, view.sky_guide, receiver.position, Vec::from(direction))
+          .pdf);
   if (hit.primitive == kNone) return afar;
-  return afar +
-         value_of(emitter_pdf(world.lights, receiver, world.emitter_of_primitive[hit.primitive],
-                              Vec::from(direction * hit.distance)));
+  return afar + value_of(emitter_pdf(view.world.lights, receiver,
+                                     view.world.emitter_of_primitive[hit.primitive],
+                                     Vec::from(direction * hit.distance)));
 }
 
 }  // namespace
@@ -47,18 +48,19 @@ TEST_CASE("Each light samples its own density", "[shading][long]") {
                "f 1 2 3\nf 1 3 4\nf 1 4 5\n");
   folder.write_pfm("sky.pfm", 4, {1, 0, 3, 1, 9, 1, 0.2f, 2, 0, 0, 1, 4});
   for (const std::string& lights : {quad, disk, sphere, mesh, sky, sun, uniform, emitters, all}) {
-    const World world(folder.load_primitives(lights));
+    const TestView view(folder.load_primitives(lights));
     for (const Vec3f normal : {Vec3f{}, Vec3f{0, 0.28f, 0.96f}}) {
       CAPTURE(lights, normal.x);
       const Receiver<Float> receiver{Vec::all(0.0f), Vec::from(normal)};
       const DirectionTest test(
           [&](Random& random) -> std::optional<Vec3f> {
             const LightSample<Float> light = sample_light(
-                world.lights, receiver, draw_light(world.lights, receiver.position, random.pair()));
+                view.world.lights, receiver,
+                draw_light(view.world.lights, view.sky_guide, receiver.position, random.pair()));
             if (!(value_of(light.pdf) > 0)) return {};
             return value_of(light.direction);
           },
-          [&](Vec3f direction) { return density_toward(world, receiver, direction); });
+          [&](Vec3f direction) { return density_toward(view, receiver, direction); });
       CHECK(test.passes());
       CHECK_FALSE(test.passes(0.1));
     }
@@ -72,17 +74,20 @@ TEST_CASE("Indoors, the sky is sampled through the window, by its own density", 
       "room.obj",
       "v -2 -2 -2\nv 2 -2 -2\nv 2 2 -2\nv -2 2 -2\nv -2 -2 2\nv 2 -2 2\nv 2 2 2\nv -2 2 2\n"
       "v 2 1 -2\nv 2 1 2\nf 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 4 3 7 8\nf 1 4 8 5\nf 2 9 10 6\n");
-  const World world(folder.load_primitives(
+  const TestView view(folder.load_primitives(
       R"({"type": "mesh", "file": "room.obj"}, {"type": "infinite_sphere", "emission": 1})"));
   const Receiver<Float> receiver{Vec::from(Vec3f{-1.99f, -0.5f, 0.3f}), {1.0f, 0.0f, 0.0f}};
   const auto density = [&](Vec3f direction) {
-    return value_of(light_from_afar(world.lights, receiver.position, Vec::from(direction)).pdf);
+    return value_of(
+        light_from_afar(view.world.lights, view.sky_guide, receiver.position, Vec::from(direction))
+            .pdf);
   };
   const DirectionTest test(
       [&](Random& random) -> std::optional<Vec3f> {
         // As an offset path has it: drawn for a point in another region.
-        const LightDraw<Float> draw = draw_light(world.lights, Vec::all(1.9f), random.pair());
-        return value_of(sample_light(world.lights, receiver, draw).direction);
+        const LightDraw<Float> draw =
+            draw_light(view.world.lights, view.sky_guide, Vec::all(1.9f), random.pair());
+        return value_of(sample_light(view.world.lights, view.sky_guide, receiver, draw).direction);
       },
       density);
   CHECK(test.passes());
@@ -92,13 +97,13 @@ TEST_CASE("Indoors, the sky is sampled through the window, by its own density", 
 }
 
 TEST_CASE("Light selection goes by distance and orientation", "[shading]") {
-  const World world(SceneFolder().load_primitives(R"(
+  const TestView view(SceneFolder().load_primitives(R"(
       {"type": "quad", "emission": 1, "transform": {"position": [0, -5, 0]}},
       {"type": "quad", "emission": 1, "transform": {"position": [3, -20, 0]}},
       {"type": "quad", "emission": 1, "transform": {"position": [0, 5, 0]}})"));
   const auto chance = [&](int emitter) {
-    return value_of(
-        emitter_probability(world.lights.tree, {Vec::all(0.0f), {0.0f, -1.0f, 0.0f}}, emitter));
+    return value_of(emitter_probability(view.world.lights.tree,
+                                        {Vec::all(0.0f), {0.0f, -1.0f, 0.0f}}, emitter));
   };
   CHECK(chance(0) > 4 * chance(1));
   CHECK(chance(1) > 0);

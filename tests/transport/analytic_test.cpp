@@ -13,15 +13,15 @@ constexpr double kPi = std::numbers::pi;
 
 // The camera looks down at the origin from a height of 3.
 double brightness(const std::string& primitives, const std::vector<std::string>& settings = {}) {
-  const World world(SceneFolder().load(
+  const TestView view(SceneFolder().load(
       R"({"camera": {"resolution": [8, 8], "fov": 0.5,
                      "transform": {"position": [0, 3, 0], "look_at": [0, 0, 0], "up": [0, 0, 1]}},
           "media": [{"name": "ink", "type": "homogeneous", "sigma_a": 0.7, "sigma_s": 0}],
           "integrator": {"max_bounces": 200}, "primitives": [)" +
           primitives + "]}",
       settings));
-  const Frame plain = traced(world, tracing(false), 2048);
-  const Frame shifted = traced(world, tracing(true), 2048);
+  const Frame plain = traced(view, tracing(false), 2048);
+  const Frame shifted = traced(view, tracing(true), 2048);
   const double result = mean_of(plain.primal) + mean_of(plain.emission);
   CHECK(mean_of(shifted.mixed_primal) + mean_of(shifted.emission) == Approx(result).epsilon(0.015));
   return result;
@@ -110,15 +110,15 @@ TEST_CASE("Tungsten's bump map lets light through an open surface only", "[trans
   folder.write_pfm("map.pfm", 3, {0, 1, 0.5f, 1, 0, 0.2f, 0, 0.8f, 1});
   // The camera looks down at a floor that has no light but from below.
   const auto floor = [&](const char* type, const std::vector<std::string>& settings) {
-    const World world(folder.load(fmt::format(R"({{"camera": {{"resolution": 8, "transform":
+    const TestView view(folder.load(fmt::format(R"({{"camera": {{"resolution": 8, "transform":
                            {{"position": [0, 1, 0], "look_at": 0, "up": [0, 0, 1]}}}},
             "primitives": [{{"type": "infinite_sphere_cap", "emission": 1, "cap_angle": 89,
                              "transform": {{"rotation": [180, 0, 0]}}}},
               {{"type": "{}", "transform": {{"scale": 3}},
                 "bsdf": {{"type": "lambert", "bump": "map.pfm"}}}}]}})",
-                                              type),
-                                  settings));
-    return mean_of(traced(world, tracing(false), 256).primal);
+                                                type),
+                                    settings));
+    return mean_of(traced(view, tracing(false), 256).primal);
   };
   CHECK(floor("quad", {}) > 1e-3);
   CHECK(floor("quad", {"integrator.enable_consistency_checks=true"}) == 0);
@@ -127,7 +127,7 @@ TEST_CASE("Tungsten's bump map lets light through an open surface only", "[trans
 }
 
 TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixel", "[transport]") {
-  // The share of each filter that lies over half a pixel to one side.
+  // The fraction of each filter that lies over half a pixel to one side.
   const std::pair<const char*, double> filters[] = {{"dirac", 0},
                                                     {"box", 0},
                                                     {"tent", 0.125},
@@ -136,19 +136,19 @@ TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixe
                                                     {"catmull_rom", 0.0807},
                                                     {"lanczos", 0.0808}};
   SceneFolder folder;
-  for (const auto& [filter, share] : filters) {
+  for (const auto& [filter, fraction] : filters) {
     CAPTURE(filter);
     // A lamp fills the picture's right half.
-    const World world(folder.load(fmt::format(
+    const TestView view(folder.load(fmt::format(
         R"({{"camera": {{"resolution": 8, "fov": 90, "reconstruction_filter": "{}",
                          "transform": {{"position": [0, 1, 0], "look_at": 0, "up": [0, 0, -1]}}}},
              "primitives": [{{"type": "quad", "emission": 1,
                               "transform": {{"position": [5, 0, 0], "scale": 10}}}}]}})",
         filter)));
-    const Frame many = traced(world, {}, 1024), one = traced(world, {}, 1);
+    const Frame many = traced(view, {}, 1024), one = traced(view, {}, 1);
     for (int y = 0; y < 8; ++y) {
-      CHECK(many.emission.at(0, 3, y) == Approx(share).margin(0.003));
-      CHECK(many.emission.at(0, 4, y) == Approx(1 - share).margin(0.003));
+      CHECK(many.emission.at(0, 3, y) == Approx(fraction).margin(0.003));
+      CHECK(many.emission.at(0, 4, y) == Approx(1 - fraction).margin(0.003));
       for (const int x : {3, 4}) CHECK(std::fmod(one.emission.at(0, x, y), 1.0f) == 0);
     }
   }
@@ -156,7 +156,7 @@ TEST_CASE("Each pixel samples its own filter, and no sample reaches another pixe
 
 TEST_CASE("The two faces of a thin see-through sheet count once", "[transport]") {
   // The limit is 5e-4 of the root of the area, which is 7.1e-4 here.
-  for (const auto& [thickness, share] :
+  for (const auto& [thickness, fraction] :
        {std::pair{1e-4, 0.4}, {6e-4, 0.4}, {8e-4, 0.16}, {0.1, 0.16}}) {
     CAPTURE(thickness);
     const auto blind = [&, size = thickness](const char* position) {
@@ -165,10 +165,10 @@ TEST_CASE("The two faces of a thin see-through sheet count once", "[transport]")
                          position, size);
     };
     CHECK(brightness(blind("[0, 0, 0]") + R"({"type": "infinite_sphere", "emission": 1})") ==
-          Approx(share).epsilon(0.01));
+          Approx(fraction).epsilon(0.01));
     CHECK(brightness(over_floor(blind("[3, 4, 0]") + R"({"type": "point", "power": 100,
                                     "transform": {"position": [6, 8, 0]}})")) ==
-          Approx(share * 0.8 / (4 * kPi) * 0.5 / kPi).epsilon(0.003));
+          Approx(fraction * 0.8 / (4 * kPi) * 0.5 / kPi).epsilon(0.003));
   }
 }
 

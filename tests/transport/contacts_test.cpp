@@ -24,11 +24,11 @@ void from_everywhere(const Check& check) {
 }
 
 // Whether every pixel shows this colour under a white sky, in whichever order the scene is written.
-void check_paint(Studio& studio, Primitives primitives, const View& view, Vec3f color) {
+void check_paint(Studio& studio, Primitives primitives, const Framing& framing, Vec3f color) {
   primitives.push_back(kWhiteSky);
   for (int order = 0; order < 2; ++order) {
     CAPTURE(primitives);
-    const Frame frame = studio.frame(primitives, view);
+    const Frame frame = studio.frame(primitives, framing);
     CHECK(largest_miss(frame.albedo, color) < 1e-5);
     CHECK(mean_of(frame.primal) == Approx(mean(color)).epsilon(0.03));
     std::ranges::reverse(primitives);
@@ -102,7 +102,7 @@ TEST_CASE("Instances follow the same order", "[transport]") {
   for (int i = 0; i < kUses; ++i) {
     tiles.push_back(studio.shape("tile.obj", matte("0"), {100.0 + 2 * i, 0, 0}));
   }
-  const World apart(studio.scene(tiles));
+  const TestView apart(studio.scene(tiles));
   REQUIRE(apart.scene.instances.size() == kUses);
   CHECK(apart.contacts.marks.empty());
 
@@ -123,12 +123,12 @@ TEST_CASE("See-through faces in one place are layers over an opaque one", "[tran
     const std::string first = studio.shape("quad", veil(0.5), {}, kWide),
                       second = studio.shape("disk", veil(0.2), {}, Vec3d::all(2)),
                       back = studio.shape("quad", veil(0.5), {}, face_down(5));
-    const View view{.eye = eye, .spp = 64};
-    CHECK(studio.brightness({kWhiteSky, first, second}, view) == Approx(0.4).epsilon(0.03));
-    CHECK(studio.brightness({kWhiteSky, first, back}, view) == Approx(0.5).epsilon(0.03));
+    const Framing framing{.eye = eye, .spp = 64};
+    CHECK(studio.brightness({kWhiteSky, first, second}, framing) == Approx(0.4).epsilon(0.03));
+    CHECK(studio.brightness({kWhiteSky, first, back}, framing) == Approx(0.5).epsilon(0.03));
     // The paint is lit as if it were on top.
-    CHECK(studio.brightness({kWhiteSky, first, second, studio.shape("quad", matte("0.5"))}, view) ==
-          Approx(0.2).epsilon(0.05));
+    CHECK(studio.brightness({kWhiteSky, first, second, studio.shape("quad", matte("0.5"))},
+                            framing) == Approx(0.2).epsilon(0.05));
   });
 }
 
@@ -139,13 +139,13 @@ TEST_CASE("Shadows pass through the same layers as the camera's rays", "[transpo
     const Vec3d above{0, 5, 0};
     const Primitives room = {studio.shape("quad", matte("0.5")),
                              studio.shape("point", R"("power": 100)", {0, 9, 0})};
-    const auto share = [&](Primitives layers) {
+    const auto fraction = [&](Primitives layers) {
       layers.insert(layers.end(), room.begin(), room.end());
       return studio.brightness(layers) / studio.brightness(room);
     };
     const std::string first = studio.shape("quad", veil(0.5), above, kWide);
-    CHECK(share({first, studio.shape("disk", veil(0.2), above)}) == Approx(0.4).epsilon(1e-3));
-    CHECK(share({first, studio.shape("quad", veil(0.5), above, face_down(5))}) ==
+    CHECK(fraction({first, studio.shape("disk", veil(0.2), above)}) == Approx(0.4).epsilon(1e-3));
+    CHECK(fraction({first, studio.shape("quad", veil(0.5), above, face_down(5))}) ==
           Approx(0.5).epsilon(1e-3));
   }
 }
@@ -175,22 +175,22 @@ TEST_CASE("Flush and coincident lamps light a floor as they do alone", "[transpo
     const std::string floor = studio.shape("quad", matte("0.5")),
                       light = studio.shape("quad", lamp("3"), above, face_down(8)),
                       ceiling = studio.shape("quad", matte("0"), above, face_down(30));
-    const View view{.spp = 128};
-    const double alone = studio.brightness({floor, light}, view);
-    CHECK(studio.brightness({floor, light, ceiling}, view) == Approx(alone).epsilon(0.005));
-    CHECK(studio.brightness({floor, light, light}, view) == Approx(2 * alone).epsilon(0.01));
+    const Framing framing{.spp = 128};
+    const double alone = studio.brightness({floor, light}, framing);
+    CHECK(studio.brightness({floor, light, ceiling}, framing) == Approx(alone).epsilon(0.005));
+    CHECK(studio.brightness({floor, light, light}, framing) == Approx(2 * alone).epsilon(0.01));
   }
 }
 
 TEST_CASE("Whether two faces are one sheet does not depend on the camera's distance",
           "[transport]") {
   Studio studio(kTurned);
-  for (const auto& [thickness, share] : {std::pair{3e-4, 0.4}, {0.01, 0.16}}) {
+  for (const auto& [thickness, fraction] : {std::pair{3e-4, 0.4}, {0.01, 0.16}}) {
     for (const double distance : {0.1, 3.0, 1000.0}) {
       CAPTURE(thickness, distance);
       const std::string blind = studio.shape("cube", veil(0.6), {}, {1, thickness, 1});
       CHECK(studio.brightness({kWhiteSky, blind}, {.eye = {0, distance, 0}, .spp = 256}) ==
-            Approx(share).epsilon(0.03));
+            Approx(fraction).epsilon(0.03));
     }
   }
 }

@@ -6,7 +6,7 @@ namespace delray::test {
 namespace {
 
 constexpr double kOuter = 2.4, kInner = 1.9;
-const View kHeadOn{.width = 0.01, .spp = 256};
+const Framing kHeadOn{.width = 0.01, .spp = 256};
 
 // What gets through flat boundaries between these indices, head on, after any number of echoes.
 double transmittance_of(const std::vector<double>& indices) {
@@ -115,7 +115,7 @@ TEST_CASE("The smaller volume fills an overlap with its medium", "[transport]") 
 
 TEST_CASE("A camera inside nested glass sees the square of the innermost index", "[transport]") {
   Studio studio(kTurned);
-  const Vec3d eye = View().eye;
+  const Vec3d eye = Framing().eye;
   for (const char* type : {"sphere", "cube"}) {
     CAPTURE(type);
     CHECK(studio.brightness({kWhiteSky, studio.shape(type, glass(1.5), eye, Vec3d::all(2)),

@@ -129,18 +129,18 @@ void check_sum(const Rivals& rivals, const Values& weights, double limit) {
   CHECK(rivals.error(weights, 1 + kPlantedBias).score() > limit);
 }
 
-void check_agreement(Scene scene) {
-  const World world(std::move(scene));
+void check_agreement(TestScene scene) {
+  const TestView view(std::move(scene));
   // Paired with their own base paths, shifted estimates share much of their noise.
   Rivals edges, pixels, paired_edges, paired_pixels;
   const auto trace_pair = [&] {
-    const Frame frame = traced(world, tracing(true, paired_edges.plain.size()), kSpp);
+    const Frame frame = traced(view, tracing(true, paired_edges.plain.size()), kSpp);
     paired_edges.add(gradients_of(frame), differences_of(frame.primal));
     paired_pixels.add(pixels_of(frame.mixed_primal), pixels_of(frame.primal));
   };
   for (int batch = 0; batch < kBatches; ++batch) {
     trace_pair();
-    const Frame plain = traced(world, tracing(false, kMostBatches + batch), 2 * kSpp);
+    const Frame plain = traced(view, tracing(false, kMostBatches + batch), 2 * kSpp);
     edges.add(paired_edges.shifted.back(), differences_of(plain.primal));
     pixels.add(paired_pixels.shifted.back(), pixels_of(plain.primal));
   }
@@ -150,7 +150,7 @@ void check_agreement(Scene scene) {
   // Sums over the picture find a bias too faint for any one value. Their weights come from samples
   // of their own.
   const Values contrast =
-      differences_of(traced(world, tracing(false, kMostBatches + kBatches), 4 * kSpp).primal);
+      differences_of(traced(view, tracing(false, kMostBatches + kBatches), 4 * kSpp).primal);
   const Values brightness(pixels.plain[0].size(), 1);
   CHECK(edges.error(contrast).score() < kLimit);
   CHECK(edges.error(contrast, 1.15).score() > kLimit);

@@ -14,7 +14,7 @@ constexpr std::array kLayers = {&Frame::primal,      &Frame::emission,     &Fram
                                 &Frame::dy_variance, &Frame::mixed_primal, &Frame::albedo,
                                 &Frame::normal,      &Frame::depth};
 
-Scene busy_scene() {
+TestScene busy_scene() {
   const std::string material = R"({"type": "mixed", "ratio": 0.5, "bsdf0": {"type": "dielectric"},
       "bsdf1": {"type": "transparency", "alpha": 0.7,
                 "base": {"type": "rough_plastic", "albedo": 0.6, "distribution": "beckmann"}}})";
@@ -67,44 +67,46 @@ TEST_CASE("Any number of threads gives the same bits", "[transport]") {
   for (const bool gradients : {false, true}) {
     std::vector<Frame> frames;
     for (const int threads : {1, 2, 8}) {
-      with_threads(threads,
-                   [&] { frames.push_back(traced(World(busy_scene()), tracing(gradients), 9)); });
+      with_threads(threads, [&] {
+        frames.push_back(traced(TestView(busy_scene()), tracing(gradients), 9));
+      });
     }
     CHECK(largest_difference(frames[1], frames[0]) == 0);
     CHECK(largest_difference(frames[2], frames[0]) == 0);
-    CHECK(largest_difference(traced(World(busy_scene()), tracing(gradients, 1), 9), frames[0]) > 0);
+    CHECK(largest_difference(traced(TestView(busy_scene()), tracing(gradients, 1), 9), frames[0]) >
+          0);
   }
 }
 
 TEST_CASE("A crop's layers equal the full frame's", "[transport]") {
-  const World world(busy_scene());
+  const TestView view(busy_scene());
   for (const bool gradients : {false, true}) {
-    const Frame whole = traced(world, tracing(gradients), 6);
+    const Frame whole = traced(view, tracing(gradients), 6);
     for (const Window crop : {Window{7, 5, 30, 21}, Window{0, 0, 1, 1}, Window{40, 20, 13, 17}}) {
       TraceSettings settings = tracing(gradients);
       settings.crop = crop;
-      CHECK(largest_difference(traced(world, settings, 6), whole) < 1e-6);
+      CHECK(largest_difference(traced(view, settings, 6), whole) < 1e-6);
     }
   }
 }
 
 TEST_CASE("Passes add up to the same frame", "[transport]") {
-  const World world(busy_scene());
-  Tracer tracer(world, tracing(true));
+  const TestView view(busy_scene());
+  Tracer tracer(view, tracing(true));
   for (const SampleRange range : {SampleRange{0, 1}, SampleRange{1, 6}, SampleRange{6, 9}}) {
     tracer.trace(range);
   }
-  CHECK(largest_difference(tracer.frame(), traced(world, tracing(true), 9)) < 1e-6);
+  CHECK(largest_difference(tracer.frame(), traced(view, tracing(true), 9)) < 1e-6);
 }
 
 TEST_CASE("Every instruction set gives the same picture", "[transport]") {
-  const World world(busy_scene());
-  const Frame widest = traced(world, tracing(true), 16);
-  const Frame other_seed = traced(world, tracing(true, 1), 16);
+  const TestView view(busy_scene());
+  const Frame widest = traced(view, tracing(true), 16);
+  const Frame other_seed = traced(view, tracing(true, 1), 16);
   for (const InstructionSet set : available_instruction_sets()) {
     CAPTURE(name_of(set));
     use_instruction_set(set);
-    check_alike(traced(world, tracing(true), 16), widest, other_seed);
+    check_alike(traced(view, tracing(true), 16), widest, other_seed);
   }
 }
 
@@ -128,7 +130,7 @@ TEST_CASE("A scene renders the same at any scale and far from the origin", "[tra
         shape(R"("type": "sphere", "bsdf": {"type": "dielectric"})", point(0.8, 0.8, 0), 0.6),
         shape(R"("type": "disk")", point(0, 0.6, 1), 0.4),
         shape(R"("type": "sphere", "emission": 5)", point(1, 4, 1), 1));
-    return traced(World(SceneFolder().load(json)), tracing(true, seed), 16);
+    return traced(TestView(SceneFolder().load(json)), tracing(true, seed), 16);
   };
   const Frame expected = frame(1, 0, 0), other_seed = frame(1, 0, 1);
   for (const auto& [scale, shift] :
@@ -151,7 +153,7 @@ TEST_CASE("Lenses, point lights, media and depths follow an extreme scale", "[tr
                {{"type": "infinite_sphere", "emission": 0.2}},
                {{"type": "point", "power": {5}, "transform": {{"position": [{1}, {2}, 0]}}}}]}})",
         0.25 * scale, scale, 2 * scale, 4 * scale, 0.5 / scale, 50 * scale * scale);
-    return traced(World(SceneFolder().load(json)), tracing(true), 8);
+    return traced(TestView(SceneFolder().load(json)), tracing(true), 8);
   };
   constexpr double kScale = 0x1p-46;
   const Frame expected = frame(1), tiny = frame(kScale);

@@ -13,12 +13,12 @@ constexpr int kGrid = 8;
 // The means of an 8x8 grid of blocks. A pixel that a border cuts counts toward both sides.
 std::vector<double> block_means(const Image& image) {
   std::vector<double> means(size_t(kGrid) * kGrid);
-  const double share = 1.0 / (3.0 * image.width() * image.height());
+  const double fraction = 1.0 / (3.0 * image.width() * image.height());
   for (int y = 0; y < image.height() * kGrid; ++y) {
     for (int x = 0; x < image.width() * kGrid; ++x) {
       double& mean = means[y / image.height() * kGrid + x / image.width()];
       for (int channel = 0; channel < 3; ++channel) {
-        mean += share * image.at(channel, x / kGrid, y / kGrid);
+        mean += fraction * image.at(channel, x / kGrid, y / kGrid);
       }
     }
   }

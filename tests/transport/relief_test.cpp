@@ -105,7 +105,7 @@ TEST_CASE("Tilted normals neither make nor lose light in glass", "[transport]") 
   std::vector<std::string> bumps = steep_bumps(studio);
   // This one steers each reflection in a sphere further along the wall.
   bumps.emplace_back(R"("bump": {"type": "bitmap", "file": "u.png", "normal_map": true})");
-  const View view{.width = 1.4, .resolution = 12, .spp = 32};
+  const Framing framing{.width = 1.4, .resolution = 12, .spp = 32};
   for (const std::string type : {"sphere", "cube", "ball.obj"}) {
     const auto furnace = [&](const std::string& bsdf) {
       const std::string smooth = type == "ball.obj" ? R"("smooth": true, )" : "";
@@ -117,15 +117,15 @@ TEST_CASE("Tilted normals neither make nor lose light in glass", "[transport]") 
       CAPTURE(type, bump);
       for (const std::string smooth : {R"("type": "dielectric", )", R"("type": "thinsheet", )"}) {
         CAPTURE(smooth);
-        const Frame frame = studio.frame(furnace(smooth + bump), view);
+        const Frame frame = studio.frame(furnace(smooth + bump), framing);
         CHECK(mean_of(frame.primal) + mean_of(frame.emission) == Approx(1).epsilon(0.002));
         CHECK(largest_miss(frame.primal, {}) < 1.001 * std::sqrt(3.0));
       }
       // Microfacets lose a little at each bounce, with or without a bump.
       const double brightness =
-          studio.brightness(furnace(fmt::format("{}, {}", rough, bump)), view);
+          studio.brightness(furnace(fmt::format("{}, {}", rough, bump)), framing);
       CHECK(brightness < 1.01);
-      CHECK(brightness > 0.9 * studio.brightness(furnace(rough), view));
+      CHECK(brightness > 0.9 * studio.brightness(furnace(rough), framing));
     }
   }
 }

@@ -14,7 +14,7 @@ TEST_CASE("Only scenes that the new rules change count as revised", "[transport]
   const auto is_revised = [&](Primitives primitives, double distance = 3) {
     primitives.push_back(studio.shape("quad", matte("0.5"), {}, Vec3d::all(5)));
     return DELRAY_DISPATCH(is_revised)(
-        World(studio.scene(primitives, {.eye = Vec3d{0.3, 1, 0.2} * distance, .width = 3})));
+        TestView(studio.scene(primitives, {.eye = Vec3d{0.3, 1, 0.2} * distance, .width = 3})));
   };
   const Vec3d standing{0, 0.5, 0}, floating{0, 1.2, 0};
 

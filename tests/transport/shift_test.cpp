@@ -2,7 +2,7 @@
 #include "shading/directions.h"
 #include "shading/materials.h"
 #include "transport/reconnection.h"
-#include "transport/trace_batch.h"
+#include "transport/trace_wave.h"
 #include "transport/traced.h"
 
 namespace delray::test {
@@ -84,19 +84,20 @@ TEST_CASE("A shift by nothing gives back the base path", "[transport]") {
   for (const std::string& material : delta_materials()) materials.push_back(material);
   for (const std::string& material : materials) {
     CAPTURE(material);
-    const World world(
+    const TestView view(
         SceneFolder().load(corner_scene(material, std::string(kLamp) + "," + kSky),
                            {"camera.fov=0.0001", "camera.transform.look_at=[0.45,0.8,0.2]"}));
     const Job job{{3, 3, 1, 1}, {0, 0, 8, 6}, 0, 500, 0, true};
-    Batch batch(job.base_count(), true);
-    DELRAY_DISPATCH(trace_batch)(world, job, batch);
+    Wave wave(job.base_count(), true);
+    DELRAY_DISPATCH(trace_wave)(view, job, wave);
     int strays = 0;
     for (int base = 0; base < job.base_count(); ++base) {
-      const Vec3f half = 0.5f * batch.paths[base].radiance;
+      const Vec3f half = 0.5f * wave.paths[base].radiance;
       for (int side = 0; side < kSides; ++side) {
-        const Share<float>& share = batch.shares[kSides * base + side];
+        const Pairing<float>& pairing = wave.pairings[kSides * base + side];
         const float tolerance = 0.01f * length(half);
-        strays += int(!near(share.offset, half, tolerance) || !near(share.ceded, half, tolerance));
+        strays +=
+            int(!near(pairing.offset, half, tolerance) || !near(pairing.covered, half, tolerance));
       }
     }
     // Rounding still parts a few at edges.

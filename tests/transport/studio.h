@@ -34,7 +34,7 @@ inline Vec3d face_down(double size) { return {size, -size, -size}; }
 
 inline const std::string kWhiteSky = R"({"type": "infinite_sphere", "emission": 1})";
 
-struct View {
+struct Framing {
   Vec3d eye = {0, 3, 0}, target{};
   double width = 0.2;  // at the target
   int resolution = 8, spp = 16;
@@ -59,26 +59,26 @@ class Studio : public SceneFolder {
   }
 
   // Seen from above, x runs right and z down the picture.
-  Scene scene(const Primitives& primitives, const View& view = {}) {
+  TestScene scene(const Primitives& primitives, const Framing& framing = {}) {
     const auto text = [](Vec3d v) { return fmt::format("[{},{},{}]", v.x, v.y, v.z); };
-    const double fov = 2 * std::atan(view.width / 2 / length(view.target - view.eye));
+    const double fov = 2 * std::atan(framing.width / 2 / length(framing.target - framing.eye));
     return load(fmt::format(R"({{"camera": {{"resolution": {}, "fov": {},
         "reconstruction_filter": "box",
         "transform": {{"position": {}, "look_at": {}, "up": {}}}}},
         "integrator": {{"max_bounces": 200}}, "primitives": [{}]}})",
-                            view.resolution, fov * 180 / std::numbers::pi,
-                            text(pose_.origin + pose_.vector(view.eye)),
-                            text(pose_.origin + pose_.vector(view.target)), text(-pose_.z),
+                            framing.resolution, fov * 180 / std::numbers::pi,
+                            text(pose_.origin + pose_.vector(framing.eye)),
+                            text(pose_.origin + pose_.vector(framing.target)), text(-pose_.z),
                             fmt::join(primitives, ",")),
-                view.settings);
+                framing.settings);
   }
 
-  Frame frame(const Primitives& primitives, const View& view = {}) {
-    return traced(World(scene(primitives, view)), tracing(view.gradients), view.spp);
+  Frame frame(const Primitives& primitives, const Framing& framing = {}) {
+    return traced(TestView(scene(primitives, framing)), tracing(framing.gradients), framing.spp);
   }
 
-  double brightness(const Primitives& primitives, const View& view = {}) {
-    const Frame seen = frame(primitives, view);
+  double brightness(const Primitives& primitives, const Framing& framing = {}) {
+    const Frame seen = frame(primitives, framing);
     return mean_of(seen.primal) + mean_of(seen.emission);
   }
 

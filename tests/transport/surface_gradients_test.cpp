@@ -25,7 +25,7 @@ double contrast(const Frame& frame, const Image& pilot) {
   return sum;
 }
 
-// The mean of the ratios is 1, and that is known well enough to show a bias of this share.
+// The mean of the ratios is 1, and that is known well enough to show a bias of this fraction.
 void check_is_one(const std::vector<double>& ratios, double bias) {
   double sum = 0, squares = 0;
   for (const double ratio : ratios) {
@@ -44,13 +44,13 @@ void check_gradients(Studio& studio, Primitives primitives) {
                                     {}, Vec3d::all(4)));
   primitives.push_back(studio.shape("cube", matte("0.6"), {0, 1, -1.5}, {4, 2, 1}));
   primitives.push_back(kWhiteSky);
-  const World world(studio.scene(
+  const TestView view(studio.scene(
       primitives, {.eye = {0.5, 2, 3}, .width = 2, .settings = {"integrator.max_bounces=8"}}));
-  const Image pilot = traced(world, tracing(false, 999), kSpp).primal;
+  const Image pilot = traced(view, tracing(false, 999), kSpp).primal;
   std::vector<double> contrasts, means;
   for (int batch = 0; batch < kBatches; ++batch) {
-    const Frame shifted = traced(world, tracing(true, batch), kSpp);
-    const Frame plain = traced(world, tracing(false, 100 + batch), kSpp);
+    const Frame shifted = traced(view, tracing(true, batch), kSpp);
+    const Frame plain = traced(view, tracing(false, 100 + batch), kSpp);
     contrasts.push_back(contrast(shifted, pilot) / contrast(plain, pilot));
     means.push_back(mean_of(shifted.mixed_primal) / mean_of(plain.primal));
   }

@@ -7,7 +7,7 @@
 #include "transport/reconnection.h"
 #include "transport/shift.h"
 #include "transport/stages.h"
-#include "transport/trace_batch.h"
+#include "transport/trace_wave.h"
 #include "transport/traced.h"
 #include "transport/vertex.h"
 
@@ -16,41 +16,40 @@ namespace {
 
 using namespace portable;
 
-// A batch of one base path, which is in slot 0.
+// A wave of one base path, which is in slot 0.
 struct Lone {
-  Lone(const World& scene, Vec2<int> pixel, int sample)
-      : world(scene),
-        job{{pixel.x, pixel.y, 1, 1},
-            {0, 0, world.scene.camera.width, world.scene.camera.height},
-            sample,
-            1,
-            0,
-            true} {
-    batch.pixel_x[0] = pixel.x;
-    batch.pixel_y[0] = pixel.y;
-    batch.sample[0] = sample;
-    batch.drawn_depth[0] = kNone;
+  Lone(const View& scene, Vec2<int> pixel, int sample)
+      : view(scene), job{{pixel.x, pixel.y, 1, 1},
+                         {0, 0, view.camera.width, view.camera.height},
+                         sample,
+                         1,
+                         0,
+                         true} {
+    wave.pixel_x[0] = pixel.x;
+    wave.pixel_y[0] = pixel.y;
+    wave.sample[0] = sample;
+    wave.drawn_depth[0] = kNone;
     bases.push(0);
-    start_paths(world, job, batch, bases);
+    start_paths(view, job, wave, bases);
   }
 
-  // The loop of trace_batch, with pauses in which to look at the path and to steer it.
+  // The loop of trace_wave, with pauses in which to look at the path and to steer it.
   template <class Scattered, class Settled>
   void trace(Scattered scattered, Settled settled) {
-    aim_camera_rays(world, job, batch, bases);
-    batch.survival[0] = float(bases.size());
-    Shifter shifter(world, job, batch);
+    aim_camera_rays(view, job, wave, bases);
+    wave.survival[0] = float(bases.size());
+    Shifter shifter(view, job, wave);
     for (int depth = 0; depth == 0 || !bases.empty(); ++depth) {
-      intersect(world, batch, bases, depth == 0 ? Coherence::camera : Coherence::none);
-      find_vertices(world, batch, bases, depth);
+      intersect(view, wave, bases, depth == 0 ? Coherence::camera : Coherence::none);
+      find_vertices(view, wave, bases, depth);
       if (depth == 0) shifter.start();
-      scatter(world, batch, bases, depth);
+      scatter(view, wave, bases, depth);
       if (!bases.empty()) scattered(depth);
-      cast_shadows(world, batch, depth);
+      cast_shadows(view, wave, depth);
       shifter.follow(depth);
-      collect(world, batch, bases);
-      play_roulette(batch, bases, depth);
-      advance(batch, bases);
+      collect(view, wave, bases);
+      play_roulette(wave, bases, depth);
+      advance(wave, bases);
       shifter.settle();
       settled();
     }
@@ -61,19 +60,19 @@ struct Lone {
   template <class Acceptable>
   bool scatter_roughly(int depth, Acceptable acceptable) {
     Random random(1);
-    for (int attempt = 0; attempt < 2000 && batch.drawn_depth[0] == depth; ++attempt) {
-      const Step<float>& step = batch.steps[0];
+    for (int attempt = 0; attempt < 2000 && wave.drawn_depth[0] == depth; ++attempt) {
+      const Step<float>& step = wave.steps[0];
       const bool rough = (step.flags & kRoughLobe) != 0 && mean(step.weight) > 0;
-      if (rough && acceptable(batch.rays[0].direction)) return true;
-      batch.draws[0].lobe = random.next();
-      batch.draws[0].direction = {random.next(), random.next()};
-      scatter(world, batch, bases, depth);
+      if (rough && acceptable(wave.rays[0].direction)) return true;
+      wave.draws[0].lobe = random.next();
+      wave.draws[0].direction = {random.next(), random.next()};
+      scatter(view, wave, bases, depth);
     }
     return false;
   }
 
   Ray<Float> ray_toward(const Vertex<float>& target) const {
-    Ray<Float> ray = connect(load(batch.vertices.data(), Int(0)), load(&target, Int(0))).ray;
+    Ray<Float> ray = connect(load(wave.vertices.data(), Int(0)), load(&target, Int(0))).ray;
     ray.length = kInfinity;
     return ray;
   }
@@ -81,19 +80,19 @@ struct Lone {
   // Sends the base along the ray by a rough lobe, unless that direction has no value. The step
   // keeps the weight of another direction on that side, which no rule depends on.
   bool steer(int depth, const Ray<Float>& ray) {
-    const Vertex<Float> from = load(batch.vertices.data(), Int(0));
-    const BsdfValue<Float> value = Shading(from, from.wo).value(world, from.bsdf, ray.direction);
-    if (!any(is_lit(value.rough) & may_leave(world, from, ray.direction))) return false;
-    const Vec3f normal = batch.vertices[0].geometric_normal;
+    const Vertex<Float> from = load(wave.vertices.data(), Int(0));
+    const BsdfValue<Float> value = Shading(from, from.wo).value(view, from.bsdf, ray.direction);
+    if (!any(is_lit(value.rough) & may_leave(view, from, ray.direction))) return false;
+    const Vec3f normal = wave.vertices[0].geometric_normal;
     const float side = dot(value_of(ray.direction), normal);
     const bool found = scatter_roughly(depth, [&](Vec3f w) { return dot(w, normal) * side > 0; });
-    if (found) store(ray, batch.rays.data(), Int(0));
+    if (found) store(ray, wave.rays.data(), Int(0));
     return found;
   }
 
-  const World& world;
+  const View& view;
   Job job;
-  Batch batch{1, true};
+  Wave wave{1, true};
   SlotList bases{1};
 };
 
@@ -114,9 +113,9 @@ struct Trace {
 // Replays the random numbers of `original`, if given. With `steered` it also heads for its
 // junction.
 Trace trace_path(Lone lone, const Trace* original = nullptr, bool steered = false) {
-  Batch& batch = lone.batch;
-  if (original != nullptr) batch.paths[0].stream = original->stream;
-  Trace trace{.stream = batch.paths[0].stream};
+  Wave& wave = lone.wave;
+  if (original != nullptr) wave.paths[0].stream = original->stream;
+  Trace trace{.stream = wave.paths[0].stream};
   const auto scattered = [&](int depth) {
     if (steered && depth + 1 == original->junction_depth) {
       const Ray<Float> ray = lone.ray_toward(original->junction);
@@ -124,32 +123,33 @@ Trace trace_path(Lone lone, const Trace* original = nullptr, bool steered = fals
       trace.grazes = std::abs(cosine) < 1e-3f;
       trace.set_out = lone.steer(depth, ray);
     } else if (steered && depth == original->junction_depth) {
-      trace.arrival = batch.vertices[0];
-      if ((batch.steps[0].flags & kRoughLobe) == 0) {
+      trace.arrival = wave.vertices[0];
+      if ((wave.steps[0].flags & kRoughLobe) == 0) {
         lone.scatter_roughly(depth, [](Vec3f) { return true; });
       }
     }
-    if (trace.junction_depth == kNone && (batch.paths[0].flags & kAfterRough) != 0 &&
-        (batch.steps[0].flags & kRoughLobe) != 0) {
+    if (trace.junction_depth == kNone && (wave.paths[0].flags & kAfterRough) != 0 &&
+        (wave.steps[0].flags & kRoughLobe) != 0) {
       trace.junction_depth = depth;
-      trace.junction = batch.vertices[0];
-      trace.junction_medium = batch.paths[0].medium;
+      trace.junction = wave.vertices[0];
+      trace.junction_medium = wave.paths[0].medium;
     }
-    // No path loses at roulette, and every vertex glows, so a shift that succeeds has a share.
-    batch.draws[0].roulette = 0;
-    batch.emissions[0] = {};
-    batch.emissions[0].radiance = Vec3f::all(1);
-    batch.emissions[0].emitter = kNone;
-    for (Share<float>& share : batch.shares) share.offset.x = -1;  // until a replay overwrites it
+    // No path loses at roulette, and every vertex glows, so a shift that succeeds has a pairing.
+    wave.draws[0].roulette = 0;
+    wave.emissions[0] = {};
+    wave.emissions[0].radiance = Vec3f::all(1);
+    wave.emissions[0].emitter = kNone;
+    for (Pairing<float>& pairing : wave.pairings)
+      pairing.offset.x = -1;  // until a replay overwrites it
   };
   lone.trace(scattered, [&] {
     for (int side = 0; side < kSides; ++side) {
-      trace.vertices_replayed[side] += int(batch.shares[side].offset.x >= 0);
-      batch.shares[side] = {};
+      trace.vertices_replayed[side] += int(wave.pairings[side].offset.x >= 0);
+      wave.pairings[side] = {};
     }
   });
   for (int side = 0; side < kSides; ++side) {
-    trace.connected[side] = mean(batch.shares[side].offset + batch.shares[side].ceded) > 0;
+    trace.connected[side] = mean(wave.pairings[side].offset + wave.pairings[side].covered) > 0;
   }
   return trace;
 }
@@ -159,15 +159,15 @@ bool same_place(const Vertex<float>& a, const Vertex<float>& b) {
 }
 
 // Names what set the steered path apart from the original. It decides no verdict.
-std::string obstacle(const World& world, const Trace& original, const Trace& steered) {
+std::string obstacle(const View& view, const Trace& original, const Trace& steered) {
   if (steered.junction_depth != kNone && steered.junction_depth < original.junction_depth) {
     return "rough twice earlier";
   }
   if (!steered.set_out) return "zero value";
   if (!same_place(steered.arrival, original.junction)) {
     if (steered.arrival.surface == kNone) return "other";
-    const int object = world.scene.surfaces[steered.arrival.surface].object;
-    return world.scene.object_names[object] == "veil" ? "see-through surface" : "blocked";
+    const int object = view.world.scene.surfaces[steered.arrival.surface].object;
+    return view.world.scene.object_names[object] == "veil" ? "see-through surface" : "blocked";
   }
   const Vec3f normal = original.junction.geometric_normal;
   if (dot(steered.arrival.wo, normal) * dot(original.junction.wo, normal) < 0) return "other side";
@@ -180,35 +180,35 @@ struct Tally {
 };
 
 // Shifts the path to each neighbour and back, and counts the outcomes by kind.
-void shift_and_return(const World& world, Vec2<int> pixel, int sample,
+void shift_and_return(const View& view, Vec2<int> pixel, int sample,
                       std::map<std::string, Tally>& tallies) {
   const auto count = [&](const std::string& kind, bool symmetric) {
     ++tallies[kind].shifts;
     tallies[kind].one_sided += int(!symmetric);
   };
-  const Trace original = trace_path({world, pixel, sample});
+  const Trace original = trace_path({view, pixel, sample});
   for (int side = 0; side < kSides; ++side) {
     const Vec2<int> neighbour{pixel.x + kSideSteps[side].x, pixel.y + kSideSteps[side].y};
     const int back = (side + 2) % kSides;
-    const Trace replayed = trace_path({world, neighbour, sample}, &original);
+    const Trace replayed = trace_path({view, neighbour, sample}, &original);
     count("replay", replayed.vertices_replayed[back] == original.vertices_replayed[side]);
     if (original.junction_depth == kNone) continue;
 
-    const Trace steered = trace_path({world, neighbour, sample}, &original, true);
+    const Trace steered = trace_path({view, neighbour, sample}, &original, true);
     const bool returns = steered.set_out && steered.connected[back] &&
                          steered.junction_depth == original.junction_depth &&
                          same_place(steered.junction, original.junction);
     // Whether a connection within the junction's own plane has any value is up to rounding.
     if (steered.grazes) continue;
     const bool connected = original.connected[side];
-    count(connected && returns ? "connected" : obstacle(world, original, steered),
+    count(connected && returns ? "connected" : obstacle(view, original, steered),
           connected == returns);
   }
 }
 
 // The corner with a veil, a frosted screen that neighbours see from either side, and a rug from
 // which rays leave into a medium.
-Scene cluttered_corner(const std::string& material, const std::vector<std::string>& settings) {
+TestScene cluttered_corner(const std::string& material, const std::vector<std::string>& settings) {
   const std::string clutter = R"(
       {"name": "veil", "type": "quad", "bsdf": {"type": "transparency", "alpha": 0.3},
        "transform": {"position": [0, 1.2, -0.8], "scale": [3, 1, 0.8], "rotation": [60, 0, 0]}},
@@ -224,15 +224,15 @@ Scene cluttered_corner(const std::string& material, const std::vector<std::strin
 }  // namespace
 
 TEST_CASE("The symmetry test traces paths as the renderer does", "[transport]") {
-  const World world(cluttered_corner(R"({"type": "plastic"})", {}));
+  const TestView view(cluttered_corner(R"({"type": "plastic"})", {}));
   for (int sample = 0; sample < 200; ++sample) {
-    Lone paused(world, {1 + sample % 6, 1 + sample / 6 % 4}, sample);
+    Lone paused(view, {1 + sample % 6, 1 + sample / 6 % 4}, sample);
     paused.trace([](int) {}, [] {});
-    Batch batch(1, true);
-    portable::trace_batch(world, paused.job, batch);
+    Wave wave(1, true);
+    portable::trace_wave(view, paused.job, wave);
     for (int side = 0; side < kSides; ++side) {
-      REQUIRE(near(paused.batch.shares[side].offset, batch.shares[side].offset, 0));
-      REQUIRE(near(paused.batch.shares[side].ceded, batch.shares[side].ceded, 0));
+      REQUIRE(near(paused.wave.pairings[side].offset, wave.pairings[side].offset, 0));
+      REQUIRE(near(paused.wave.pairings[side].covered, wave.pairings[side].covered, 0));
     }
   }
 }
@@ -253,11 +253,11 @@ TEST_CASE("A shift succeeds exactly when its reverse does", "[transport]") {
   };
   std::map<std::string, Tally> tallies;
   for (const auto& [material, settings] : variants) {
-    const World world(cluttered_corner(material, settings));
+    const TestView view(cluttered_corner(material, settings));
     for (int sample = 0; sample < 100; ++sample) {
-      for (int y = 1; y + 1 < world.scene.camera.height; ++y) {
-        for (int x = 1; x + 1 < world.scene.camera.width; ++x) {
-          shift_and_return(world, {x, y}, sample, tallies);
+      for (int y = 1; y + 1 < view.camera.height; ++y) {
+        for (int x = 1; x + 1 < view.camera.width; ++x) {
+          shift_and_return(view, {x, y}, sample, tallies);
         }
       }
     }

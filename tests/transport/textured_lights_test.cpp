@@ -17,14 +17,14 @@ void write_spots(const SceneFolder& folder) {
 
 // What a white floor at the origin would show, by looking up from there. No light is sampled.
 double seen_from_floor(Studio& studio, const std::string& light) {
-  const View view{.eye = {}, .target = {0, 1, 0}, .width = 1.2, .resolution = 96};
-  const Image emission = studio.frame({light}, view).emission;
-  const double step = view.width / view.resolution;
+  const Framing framing{.eye = {}, .target = {0, 1, 0}, .width = 1.2, .resolution = 96};
+  const Image emission = studio.frame({light}, framing).emission;
+  const double step = framing.width / framing.resolution;
   double sum = 0;
-  for (int y = 0; y < view.resolution; ++y) {
-    for (int x = 0; x < view.resolution; ++x) {
-      const double distance2 = 1 + std::pow((x + 0.5) * step - view.width / 2, 2) +
-                               std::pow((y + 0.5) * step - view.width / 2, 2);
+  for (int y = 0; y < framing.resolution; ++y) {
+    for (int x = 0; x < framing.resolution; ++x) {
+      const double distance2 = 1 + std::pow((x + 0.5) * step - framing.width / 2, 2) +
+                               std::pow((y + 0.5) * step - framing.width / 2, 2);
       sum += emission.at(0, x, y) * std::pow(step / distance2, 2) / std::numbers::pi;
     }
   }
@@ -59,13 +59,13 @@ TEST_CASE("A light with a texture is sampled by it", "[transport]") {
           studio.shape("fan.obj", spots, above, face_down(1))}) {
       CAPTURE(light);
       const double truth = seen_from_floor(studio, light);
-      World world(studio.scene({light, studio.shape("quad", matte("1"))},
-                               {.eye = {0, 1, 0}, .width = 0.002, .resolution = 16}));
-      const Image image = traced(world, tracing(false), 32).primal;
+      TestView view(studio.scene({light, studio.shape("quad", matte("1"))},
+                                 {.eye = {0, 1, 0}, .width = 0.002, .resolution = 16}));
+      const Image image = traced(view, tracing(false), 32).primal;
       CHECK(mean_of(image) == Approx(truth).epsilon(0.03));
       CHECK(relative_mse(image, truth) < 0.03);
-      world.lights.cell_shares.clear();
-      CHECK(relative_mse(traced(world, tracing(false), 32).primal, truth) >
+      const_cast<World&>(view.world).lights.cell_cdfs.clear();
+      CHECK(relative_mse(traced(view, tracing(false), 32).primal, truth) >
             20 * relative_mse(image, truth));
     }
   }

@@ -7,8 +7,8 @@
 
 namespace delray::test {
 
-inline Frame traced(const World& world, const TraceSettings& settings, int64_t spp) {
-  Tracer tracer(world, settings);
+inline Frame traced(const View& view, const TraceSettings& settings, int64_t spp) {
+  Tracer tracer(view, settings);
   tracer.trace({0, spp});
   REQUIRE(tracer.bad_samples() == 0);
   return tracer.frame();

@@ -9,9 +9,9 @@ TEST_CASE("The expected emission is what camera rays converge to", "[transport]"
       R"("reconstruction_filter": "tent")", R"("reconstruction_filter": "box")",
       R"("reconstruction_filter": "gaussian", "type": "thinlens", "aperture_size": 0.3, "cateye": 0.5)");
   CAPTURE(camera);
-  const World world(SceneFolder().load(R"({
+  const TestView view(SceneFolder().load(R"({
     "camera": {"resolution": [14, 10], "fov": 80, "transform": {"position": [0, 0, 3], "look_at": 0},)" +
-                                       camera + R"(},
+                                         camera + R"(},
     "integrator": {"max_bounces": 1},
     "primitives": [
       {"type": "sphere", "emission": 9, "transform": {"position": [1.5, 0.7, 0], "scale": 0.2}},
@@ -20,8 +20,8 @@ TEST_CASE("The expected emission is what camera rays converge to", "[transport]"
       {"type": "point", "power": 50, "transform": {"position": [0, 1, 0]}}]})"));
   TraceSettings settings = tracing(false);
   settings.crop = {1, 1, 13, 9};
-  const Image hits = traced(world, settings, 1 << 16).emission;
-  const Image expected = DELRAY_DISPATCH(expected_emission)(world, settings.crop);
+  const Image hits = traced(view, settings, 1 << 16).emission;
+  const Image expected = DELRAY_DISPATCH(expected_emission)(view, settings.crop);
   double total = 0, known = 0, gap = 0;
   for (int y = 0; y < hits.height(); ++y) {
     for (int x = 0; x < hits.width(); ++x) {

@@ -6,8 +6,8 @@
 #include "blur/blur.h"
 #include "commands.h"
 #include "core/text.h"
+#include "formats/load.h"
 #include "reconstruct/reconstruct.h"
-#include "scene/load.h"
 
 namespace delray {
 namespace {
@@ -25,7 +25,7 @@ size_t count_area_lights(const Scene& scene) {
   return objects.size();
 }
 
-void print_summary(const Scene& scene) {
+void print_summary(const Scene& scene, const Shot& shot) {
   std::set<const Bitmap*> bitmaps;
   size_t bytes = 0;
   for (const Texture& texture : scene.textures) {
@@ -34,10 +34,10 @@ void print_summary(const Scene& scene) {
       bytes += bitmap->bytes.size() + bitmap->floats.size() * sizeof(float);
     }
   }
-  const Camera& camera = scene.camera;
+  const Camera& camera = shot.camera;
   fmt::print("camera     {}x{}, {}\n", camera.width, camera.height,
              camera.aperture_radius > 0 ? "thin lens" : "pinhole");
-  fmt::print("sampling   {} spp, up to {} bounces\n", scene.defaults.spp, scene.paths.max_bounces);
+  fmt::print("sampling   {} spp, up to {} bounces\n", shot.defaults.spp, scene.paths.max_bounces);
   fmt::print("objects    {}\n", scene.object_names.size());
   fmt::print("geometry   {} triangles, {} spheres, {} disks\n", scene.triangles.size(),
              scene.spheres.size(), scene.disks.size());
@@ -50,7 +50,7 @@ void print_summary(const Scene& scene) {
   fmt::print("bitmaps    {}, {:.1f} MB\n", bitmaps.size(), double(bytes) / 1e6);
   fmt::print("lights     {} area, {} point, {} sky, {} sun\n", count_area_lights(scene),
              scene.points.size(), scene.skies.size(), scene.suns.size());
-  fmt::print("hash       {}\n", scene.hash);
+  fmt::print("hash       {}\n", shot.hash);
 }
 
 }  // namespace
@@ -70,9 +70,9 @@ Work declare_check(CLI::App& app) {
                                .blur = [&](const std::string& spec) {
                                  if (lower_case(spec) != "none") parse_blur(spec, folder);
                                }};
-    const Scene scene = load_scene(options->scene, options->overrides, print_message, checks);
+    const Setup setup = load_scene({options->scene}, options->overrides, print_message, checks);
     fmt::print("{}: no problems\n", options->scene);
-    print_summary(scene);
+    print_summary(setup.scene, setup.shot);
     return 0;
   };
 }

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "commands.h"
+#include "formats/model/read_model.h"
 #include "image/guard.h"
-#include "scene/load.h"
 
 namespace delray {
 

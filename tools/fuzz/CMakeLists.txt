@@ -14,14 +14,14 @@ add_link_options(-fsanitize=fuzzer,${sanitizers})
 # Of these modules, only what reads files is compiled.
 set(renderer ${PROJECT_SOURCE_DIR}/../../renderer)
 include(../../cmake/modules.cmake)
-foreach(module core image shading scene)
+foreach(module core image shading scene formats)
   add_subdirectory(${renderer}/${module} ${module} EXCLUDE_FROM_ALL)
 endforeach()
 get_property(modules GLOBAL PROPERTY DELRAY_MODULES)
 get_property(libraries GLOBAL PROPERTY DELRAY_LIBRARIES)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${renderer}/scene/*.cpp ${renderer}/shading/texture.cpp)
-list(FILTER sources EXCLUDE REGEX "(_lanes|/accelerator|/world)\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${renderer}/scene/*.cpp ${renderer}/formats/*.cpp
+     ${renderer}/shading/texture.cpp)
 add_library(readers STATIC ${sources} harness.cpp)
 target_link_libraries(readers PUBLIC ${modules} ${libraries})
 foreach(module core image)

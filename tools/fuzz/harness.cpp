@@ -7,8 +7,10 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "formats/load.h"
 #include "image/image_file.h"
-#include "scene/load.h"
+#include "scene/units.h"
+#include "shading/bsdfs/conductor.h"
 
 namespace delray::fuzz {
 namespace {
@@ -58,7 +60,10 @@ void check_looks(const Scene& scene) {
     const Material& m = scene.materials[i];
     require_below(scene.textures.size(), {m.albedo, m.roughness, m.bump, m.ratio});
     require_below(i, {m.first, m.second});
-    require_finite({m.eta, m.k, m.absorption});
+    require_finite({m.absorption});
+    if (!type_of(m.kind).is(kMetal)) continue;
+    const auto [eta, k] = m.parameters.as<MetalIndex>();
+    require_finite({eta, k});
   }
   for (const Vec3f absorption : scene.media) require_finite({absorption});
   for (const Surface& surface : scene.surfaces) {
@@ -84,9 +89,12 @@ void check_shapes(const Scene& scene) {
     }
   }
   for (const PointLight& point : scene.points) require_finite({point.position, point.intensity});
-  const Camera& c = scene.camera;
+}
+
+void check_shot(const Scene& scene, const Shot& shot) {
+  const Camera c = camera_in(scene, shot);
   require_finite({c.right, c.up, c.forward, {c.tan_half_fov, c.aperture_radius, c.focus_distance}});
-  require_below(scene.media.size(), {scene.camera_medium});
+  require_finite({c.position, shot.medium.value_or(Vec3f{})});
 }
 
 }  // namespace
@@ -107,9 +115,10 @@ bool reaches_outside(std::string_view text) {
 }
 
 void load_and_check(const fs::path& path) {
-  const Scene scene = load_scene(path, {}, [](const std::string&) {});
-  check_looks(scene);
-  check_shapes(scene);
+  const Setup setup = load_scene({path}, {}, [](const std::string&) {});
+  check_looks(setup.scene);
+  check_shapes(setup.scene);
+  check_shot(setup.scene, setup.shot);
 }
 
 }  // namespace delray::fuzz

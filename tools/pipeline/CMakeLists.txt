@@ -1,4 +1,4 @@
-delray_module(pipeline USES blur reconstruct transport)
+delray_module(pipeline USES blur reconstruct formats transport)
 
 set(patterns)
 foreach(folder renderer denoise tools/pipeline tools/study)

@@ -42,30 +42,30 @@ void paste(Frame& whole, Frame band) {
 
 }  // namespace
 
-Frame blank_frame(const Scene& scene, const Sampling& sampling) {
+Frame blank_frame(const Shot& shot, const Sampling& sampling) {
   Frame frame;
-  frame.full_width = scene.camera.width;
-  frame.full_height = scene.camera.height;
+  frame.full_width = shot.camera.width;
+  frame.full_height = shot.camera.height;
   frame.window =
       sampling.crop == Window{} ? Window{0, 0, frame.full_width, frame.full_height} : sampling.crop;
   frame.seed = sampling.seed;
-  frame.tone_map = scene.defaults.tone_map;
-  frame.scene_hash = scene.hash;
+  frame.tone_map = shot.defaults.tone_map;
+  frame.scene_hash = shot.hash;
   frame.settings["integrator"] = sampling.gradients ? "gradient" : "path";
   set_sequence(frame, sampling.sequence);
   return frame;
 }
 
-void record_rules(Frame& frame, const World& world) {
-  frame.settings[kRulesSetting] = DELRAY_DISPATCH(is_revised)(world) ? kLatestRules : kFirstRules;
+void record_rules(Frame& frame, const View& view) {
+  frame.settings[kRulesSetting] = DELRAY_DISPATCH(is_revised)(view) ? kLatestRules : kFirstRules;
 }
 
-Accumulator::Accumulator(const World& world, Sampling sampling)
-    : world_(world),
+Accumulator::Accumulator(const View& view, Sampling sampling)
+    : view_(view),
       sampling_(std::move(sampling)),
-      blank_(blank_frame(world.scene, sampling_)),
+      blank_(blank_frame(view.shot, sampling_)),
       bands_(bands_of(blank_.window, {0, 0, blank_.full_width, blank_.full_height})) {
-  record_rules(blank_, world);
+  record_rules(blank_, view);
   open(0);
   pass_size_ = tracers_.front()->pass_size();
 }
@@ -76,7 +76,7 @@ void Accumulator::open(int batch) {
   settings.seed = batch_seed(sampling_.seed, sampling_.sequence, batch);
   for (const Window& band : bands_) {
     settings.crop = band;
-    tracers_.push_back(std::make_unique<Tracer>(world_, settings));
+    tracers_.push_back(std::make_unique<Tracer>(view_, settings));
   }
 }
 

@@ -17,15 +17,15 @@ struct Sampling : TraceSettings {
 };
 
 // Says what is sampled, and has no samples or layers.
-Frame blank_frame(const Scene& scene, const Sampling& sampling);
+Frame blank_frame(const Shot& shot, const Sampling& sampling);
 // Sets kRulesSetting, which takes a few thousand paths.
-void record_rules(Frame& frame, const World& world);
+void record_rules(Frame& frame, const View& view);
 
 // A frame that grows, by tracing or from frames that were traced elsewhere. Unlike a Tracer it can
 // deal the samples to batches, which the method `unbiased` needs.
 class Accumulator {
  public:
-  Accumulator(const World& world, Sampling sampling);
+  Accumulator(const View& view, Sampling sampling);
 
   // Neither may repeat a sample.
   void trace(SampleRange range);
@@ -46,7 +46,7 @@ class Accumulator {
   Frame develop(bool release);
   void settle();
 
-  const World& world_;
+  const View& view_;
   Sampling sampling_;
   Frame blank_;
   std::vector<SampleRange> samples_;

@@ -103,12 +103,18 @@ class Archive {
   }
 
   void visit(Scene& scene) {
-    auto& [camera, camera_medium, paths, defaults, unit, textures, materials, media, surfaces,
-           names, vertices, colors, triangles, instances, spheres, disks, points, skies, suns, hash,
-           files] = scene;
-    (*this)(camera, camera_medium, paths, defaults.tone_map, unit, textures, materials, media,
-            surfaces, names, vertices, colors, triangles, instances, spheres, disks, points, skies,
-            suns, hash);
+    auto& [paths, textures, materials, media, surfaces, names, skies, suns] =
+        static_cast<Looks&>(scene);
+    auto& [origin, unit, needs_unit, vertices, colors, triangles, instances, spheres, disks,
+           points] = static_cast<Geometry&>(scene);
+    (*this)(paths, textures, materials, media, surfaces, names, skies, suns);
+    (*this)(origin, unit, needs_unit, vertices, colors, triangles, instances, spheres, disks,
+            points);
+  }
+
+  void visit(Shot& shot) {
+    auto& [position, camera, medium, defaults, hash] = shot;
+    (*this)(position, camera, medium, defaults.tone_map, hash);
   }
 
   void visit(Sampling& sampling) {
@@ -137,10 +143,10 @@ class Archive {
   std::vector<std::shared_ptr<const Bitmap>> bitmaps_ = {nullptr};
 };
 
-template <class Value>
-std::string pack(const Value& value) {
+template <class... Values>
+std::string pack(const Values&... values) {
   Archive archive;
-  archive(value);
+  archive(values...);
   return archive.take();
 }
 
@@ -153,14 +159,19 @@ Value unpack(std::string_view bytes) {
 
 }  // namespace
 
-std::string pack_scene(const Scene& scene) { return pack(scene); }
+std::string pack_scene(const Scene& scene, const Shot& shot) { return pack(scene, shot); }
 std::string pack_sampling(const Sampling& sampling) { return pack(sampling); }
 std::string pack_frame(const Frame& frame) { return pack(frame); }
 Frame unpack_frame(std::string_view bytes) { return unpack<Frame>(bytes); }
 
 Frame PackedScene::trace(std::string_view packed_sampling, SampleRange range) {
-  std::call_once(unpacked_, [&] { world_ = std::make_unique<World>(unpack<Scene>(bytes_)); });
-  Accumulator sum(*world_, unpack<Sampling>(packed_sampling));
+  std::call_once(unpacked_, [&] {
+    Scene scene;
+    Shot shot;
+    Archive{bytes_}(scene, shot);
+    view_.emplace(std::make_shared<World>(std::move(scene)), std::move(shot));
+  });
+  Accumulator sum(*view_, unpack<Sampling>(packed_sampling));
   sum.trace(range);
   return sum.take();
 }

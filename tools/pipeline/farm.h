@@ -3,8 +3,8 @@
 // Tracing on other machines. The render still checks, saves, reconstructs and writes.
 
 #include <functional>
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +17,7 @@ namespace delray {
 // has said no, having delivered what it has.
 struct Order {
   const Scene& scene;
+  const Shot& shot;
   const Sampling& sampling;
   std::vector<SampleRange> ranges;
 
@@ -29,7 +30,7 @@ struct Order {
 
 // Bytes for another process that runs the same build. A scene is packed as it was loaded, with
 // its meshes and textures, so the other machine needs none of its files.
-std::string pack_scene(const Scene& scene);
+std::string pack_scene(const Scene& scene, const Shot& shot);
 std::string pack_sampling(const Sampling& sampling);
 std::string pack_frame(const Frame& frame);
 Frame unpack_frame(std::string_view bytes);
@@ -45,7 +46,7 @@ class PackedScene {
  private:
   std::string bytes_;
   std::once_flag unpacked_;
-  std::unique_ptr<const World> world_;
+  std::optional<View> view_;
 };
 
 }  // namespace delray

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "image/frame_file.h"
+#include "pipeline/scene_input.h"
 
 namespace delray {
 
@@ -29,7 +30,7 @@ struct Goal {
 
 // What is left empty comes from the scene.
 struct RenderOptions : Goal {
-  std::filesystem::path scene;
+  SceneInput scene;
   std::vector<std::string> overrides;
   uint64_t seed = 0;
   Window crop;

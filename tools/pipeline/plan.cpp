@@ -4,13 +4,10 @@
 
 #include <algorithm>
 
-#include "core/files.h"
 #include "core/text.h"
 #include "pipeline/budget.h"
 #include "pipeline/error_target.h"
 #include "pipeline/frame_sum.h"
-#include "scene/limits.h"
-#include "scene/load.h"
 
 namespace delray {
 namespace {
@@ -104,9 +101,9 @@ void continue_from(const fs::path& path, Plan& plan) {
   }
 }
 
-// Only the world can tell whether a saved frame of 0.1 still shows the scene.
-void require_same_picture(const fs::path& path, const World& world, Plan& plan) {
-  record_rules(plan.blank, world);
+// Only the view can tell whether a saved frame of 0.1 still shows the scene.
+void require_same_picture(const fs::path& path, const View& view, Plan& plan) {
+  record_rules(plan.blank, view);
   if (!is_outdated(plan.saved, plan.blank)) return;
   throw Error("{}, so it can't be continued. Choose another name, or discard it with --restart",
               describe_outdated(path.string()));
@@ -134,31 +131,29 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
   if (!options.reconstruct.empty()) plan_finishing(options, {}, reference, notify);
   Plan plan{.outputs = Outputs(options, notify)};
 
-  Scene scene = load_scene(options.scene, options.overrides, notify);
-  const RenderDefaults defaults = scene.defaults;
+  const std::shared_ptr<OpenScene> scene = options.scene.open(options.overrides, notify);
+  const RenderDefaults& defaults = scene->shot().defaults;
   plan.finishing = plan_finishing(
-      options,
-      {options.scene.string(), defaults.reconstruct, defaults.blurs, options.scene.parent_path()},
+      options, {options.scene.name, defaults.reconstruct, defaults.blurs, options.scene.folder},
       reference, notify);
-  for (const fs::path& file : scene.files) plan.outputs.guard().add_input(file);
+  for (const fs::path& file : scene->files()) plan.outputs.guard().add_input(file);
   for (const fs::path& mask : plan.finishing.masks()) plan.outputs.guard().add_input(mask);
   if (options.outputs.empty() && options.scene_outputs) {
-    plan.outputs.use_scene_names(options.scene, defaults.outputs);
+    plan.outputs.use_scene_names(options.scene.name, defaults.outputs);
   }
   plan.sampling = {{options.gradients, options.seed, options.crop, plan.finishing.objects()}};
   if (needs_halves(plan.finishing.reconstruction)) plan.sampling.sequence = Sequence::batches;
   if (reference) plan.sampling.sequence = Sequence::reference;
 
-  plan.blank = blank_frame(scene, plan.sampling);
-  plan.blank.settings[kOverridesSetting] = fmt::to_string(fmt::join(options.overrides, " "));
-  plan.blank.settings[kSceneFileSetting] =
-      fmt::format("{:016x}", std::hash<std::string>()(read_file(options.scene)));
+  plan.blank = blank_frame(scene->shot(), plan.sampling);
+  plan.blank.settings[kOverridesSetting] = fmt::to_string(fmt::join(scene->overrides(), " "));
+  plan.blank.settings[kSceneFileSetting] = fmt::format("{:016x}", scene->text_hash());
 
   const std::optional<fs::path> saved = frame_to_continue(options, plan, notify);
   set_goal(options, saved ? holding_of(*saved).header : Frame{}, defaults.spp, plan);
   if (saved && is_complete_as_it_is(*saved, options, plan)) {
     plan.saved = read_frame(*saved);
-    if (predates_rules(plan.saved)) require_same_picture(*saved, World(std::move(scene)), plan);
+    if (predates_rules(plan.saved)) require_same_picture(*saved, scene->view(), plan);
     plan.outputs.check(plan.saved);
     return plan;
   }
@@ -166,13 +161,13 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
 
   const Window window =
       intersection(plan.blank.window, {0, 0, plan.blank.full_width, plan.blank.full_height});
-  require_memory_to_render(window, render_bytes(window, plan.sampling, plan.finishing) +
-                                       limits::kHierarchyBytes * double(scene.triangles.size()));
+  require_memory_to_render(
+      window, render_bytes(window, plan.sampling, plan.finishing) + scene->bytes_to_build());
   plan.outputs.require_room(window, frame_channels(plan.sampling, plan.finishing.reconstruction),
                             true);
-  plan.world = std::make_unique<World>(std::move(scene));
+  plan.scene = scene;
   if (saved) continue_from(*saved, plan);
-  if (predates_rules(plan.saved)) require_same_picture(*saved, *plan.world, plan);
+  if (predates_rules(plan.saved)) require_same_picture(*saved, scene->view(), plan);
   if (saved && !options.resume) {
     notify(fmt::format("going on from the {} spp in {}; --restart would discard them",
                        plan.saved.spp(), saved->string()));

@@ -6,6 +6,7 @@
 
 #include "pipeline/accumulator.h"
 #include "pipeline/finishing.h"
+#include "pipeline/open_scene.h"
 #include "pipeline/outputs.h"
 
 namespace delray {
@@ -13,7 +14,7 @@ namespace delray {
 struct Plan {
   Outputs outputs;
   // Null if `saved` has no raw layers, and is the result as it stands.
-  std::unique_ptr<const World> world{};
+  std::shared_ptr<OpenScene> scene{};
   Finishing finishing{};
   Sampling sampling{};
   Frame blank{};

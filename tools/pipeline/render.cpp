@@ -78,21 +78,22 @@ class Run {
         hooks_(hooks),
         plan_(std::move(plan)),
         wanted_(plan_.goal.samples.value_or(SampleRange{})),
-        sum_(*plan_.world, plan_.sampling),
+        sum_(plan_.scene->view(), plan_.sampling),
         checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank,
-                plan_.sampling.sequence == Sequence::reference ? rare_light_of(plan_.world->scene)
+                plan_.sampling.sequence == Sequence::reference ? rare_light_of(plan_.scene->scene())
                                                                : RareLight{}),
         next_checkpoint_(options.checkpoint_seconds.value_or(kCheckpointSeconds)) {
     rehearse(plan_.finishing, plan_.blank);
     first_rays_ = tally(plan_.saved, kRaysSetting);
     if (plan_.saved.spp() > 0) sum_.add(std::move(plan_.saved));
     if (plan_.sampling.sequence != Sequence::plain) {
-      expected_emission_ = DELRAY_DISPATCH(expected_emission)(*plan_.world, plan_.blank.window);
+      expected_emission_ =
+          DELRAY_DISPATCH(expected_emission)(plan_.scene->view(), plan_.blank.window);
     }
     first_spp_ = spp();
     expected_spp_ = double(spp() + count_samples(missing()));
     if (options.preview) {
-      preview_.emplace("delray " + options.scene.string(), options.preview_port, hooks.notify);
+      preview_.emplace("delray " + options.scene.name, options.preview_port, hooks.notify);
     }
   }
 
@@ -192,7 +193,7 @@ class Run {
   bool trace(const std::vector<SampleRange>& ranges) {
     const int64_t end = spp() + count_samples(ranges);
     if (hooks_.farm && !ranges.empty()) {
-      hooks_.farm({plan_.world->scene, plan_.sampling, ranges,
+      hooks_.farm({plan_.scene->scene(), plan_.scene->shot(), plan_.sampling, ranges,
                    [&](int64_t waiting) {
                      report_progress(spp() + waiting);
                      return !told_to_stop() && (seconds_left() > 0 || spp() + waiting == 0);
@@ -367,7 +368,7 @@ RenderResult reuse(const RenderOptions& options, Plan plan, double load_seconds)
 RenderResult run(const RenderOptions& options, const RenderHooks& hooks, bool is_reference) {
   const Stopwatch loading;
   Plan plan = plan_render(options, is_reference, hooks.notify);
-  if (!plan.world) return reuse(options, std::move(plan), loading.seconds());
+  if (!plan.scene) return reuse(options, std::move(plan), loading.seconds());
   Run job(options, hooks, std::move(plan));
   return job.complete(loading.seconds());
 }

@@ -64,6 +64,7 @@ inline RenderOptions read_options(Task task, const Words& words) {
 }
 
 void bind_frame(nb::module_& module);
+void bind_scene(nb::module_& module);
 void bind_render(nb::module_& module);
 void bind_images(nb::module_& module);
 void bind_study(nb::module_& module);

@@ -26,6 +26,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   const nb::exception<Error> error(module, "Error", PyExc_RuntimeError);
   const nb::exception<UsageError> usage_error(module, "UsageError", error);
   bind_frame(module);
+  bind_scene(module);
   bind_render(module);
   bind_images(module);
   bind_study(module);

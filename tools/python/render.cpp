@@ -41,7 +41,7 @@ RenderHooks make_hooks(const nb::callable& progress, const nb::object& farm,
 
 using FrameWithInputs = std::pair<Frame, std::vector<fs::path>>;
 
-FrameWithInputs render_scene(bool is_reference, const fs::path& scene, const Words& words,
+FrameWithInputs render_scene(bool is_reference, const SceneInput& scene, const Words& words,
                              int threads, const nb::callable& progress, const nb::object& farm) {
   RenderOptions options = read_options(is_reference ? Task::reference : Task::render, words);
   options.scene = scene;
@@ -65,7 +65,7 @@ void bind_farm(nb::module_& module) {
   const auto construct = [](PackedScene* scene, const nb::bytes& bytes) {
     new (scene) PackedScene({bytes.c_str(), bytes.size()});
   };
-  nb::class_<PackedScene>(module, "Scene")
+  nb::class_<PackedScene>(module, "PackedScene")
       .def("__init__", construct)
       .def("__setstate__", construct)
       .def("__getstate__", [](const PackedScene& scene) { return to_bytes(scene.bytes()); })
@@ -79,7 +79,8 @@ void bind_farm(nb::module_& module) {
       });
 
   nb::class_<Order>(module, "Order")
-      .def("scene", [](const Order& order) { return to_bytes(pack_scene(order.scene)); })
+      .def("scene",
+           [](const Order& order) { return to_bytes(pack_scene(order.scene, order.shot)); })
       .def("sampling", [](const Order& order) { return to_bytes(pack_sampling(order.sampling)); })
       .def("ranges", [](const Order& order) { return to_list(order.ranges); })
       .def("proceed", [](const Order& order, int64_t waiting) { return order.proceed(waiting); })

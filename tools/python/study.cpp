@@ -66,7 +66,7 @@ nb::list table_of(const StudyResult& result) {
 
 // `sweeper` renders the missing images elsewhere. Equal times mean something on one machine only,
 // so such a study sends out just its reference.
-nb::list run_study(const fs::path& scene, const Words& words, int threads,
+nb::list run_study(const SceneInput& scene, const Words& words, int threads,
                    const nb::callable& progress, const nb::object& farm,
                    const nb::object& sweeper) {
   StudyOptions options = apply_words<StudyOptions>(study_options(), words);
@@ -75,7 +75,7 @@ nb::list run_study(const fs::path& scene, const Words& words, int threads,
   compute_with_hooks(threads, progress, farm, [&](const RenderHooks& hooks) {
     result = study(options, hooks, [&](Layout& layout) {
       if (sweeper.is_none() || layout.asked.levels.front().spp == 0) return;
-      const std::string packed = pack_scene(layout.world().scene);
+      const std::string packed = pack_scene(layout.scene->scene(), layout.scene->shot());
       const nb::gil_scoped_acquire acquire;
       sweeper(to_bytes(packed), missing_images(layout), progress);
     });

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.h"
-#include "scene/paths.h"
+#include "formats/common/paths.h"
 
 namespace delray {
 namespace {

@@ -4,8 +4,6 @@
 #include <set>
 
 #include "core/files.h"
-#include "scene/limits.h"
-#include "scene/load.h"
 
 namespace delray {
 namespace {
@@ -123,8 +121,8 @@ Layout::Layout(const StudyOptions& given, const Notify& notify) : guard(given.re
   // What needs no scene is checked first.
   choose_images(given, {});
 
-  scene_ = load_scene(options.scene, options.overrides, notify);
-  blank = blank_frame(scene_, {{true, 0, options.crop, {}}});
+  scene = options.scene.open(options.overrides, notify);
+  blank = blank_frame(scene->shot(), {{true, 0, options.crop, {}}});
   if (intersection(blank.window, {0, 0, blank.full_width, blank.full_height}) != blank.window) {
     throw UsageError("the crop does not lie inside the {}x{} picture", blank.full_width,
                      blank.full_height);
@@ -134,8 +132,8 @@ Layout::Layout(const StudyOptions& given, const Notify& notify) : guard(given.re
   choose_images(given, snapshots);
 
   for (const StudyMethod& method : asked.methods)
-    require_objects(scene_, method.finishing.objects());
-  for (const fs::path& file : scene_.files) guard.add_input(file);
+    require_objects(scene->scene(), method.finishing.objects());
+  for (const fs::path& file : scene->files()) guard.add_input(file);
   for (const ExternalImage& image : options.externals) guard.add_input(image.file);
   guard.add_input(options.reference);
   for (const StudyMethod& method : whole.methods) {
@@ -226,7 +224,7 @@ void Layout::require_same_view(const fs::path& file, const Frame& header) const 
 
 bool Layout::outdates(const Frame& header) {
   if (!predates_rules(header) || header.scene_hash != blank.scene_hash) return false;
-  if (!blank.settings.contains(kRulesSetting)) record_rules(blank, world());
+  if (!blank.settings.contains(kRulesSetting)) record_rules(blank, scene->view());
   return is_outdated(header, blank);
 }
 
@@ -267,15 +265,6 @@ void Layout::discard_images(const std::vector<uint64_t>& seeds) const {
       for (const StudyLevel& level : asked.levels) guard.remove(image_file(method, level, seed));
     }
   }
-}
-
-const World& Layout::world() {
-  if (!world_) world_ = std::make_unique<World>(std::move(scene_));
-  return *world_;
-}
-
-double Layout::world_bytes() const {
-  return limits::kHierarchyBytes * double(scene_.triangles.size());
 }
 
 }  // namespace delray

@@ -8,6 +8,7 @@
 
 #include "metrics/compare.h"
 #include "pipeline/accumulator.h"
+#include "pipeline/open_scene.h"
 #include "study/definition.h"
 #include "study/snapshots.h"
 
@@ -39,7 +40,7 @@ class Layout {
   void require_same_view(const std::filesystem::path& file, const Frame& header) const;
 
   // Whether the frame is from a release that traced another picture of the scene. It may have to
-  // build the world to tell.
+  // build the view to tell.
   bool outdates(const Frame& header);
 
   // Saves the definition, for later commands. A command that renders nothing leaves the methods,
@@ -48,14 +49,11 @@ class Layout {
   // Removes the images of these seeds, and any of the study that this one replaces.
   void discard_images(const std::vector<uint64_t>& seeds) const;
 
-  // Built on first use, since collecting needs none.
-  const World& world();
-  double world_bytes() const;
-
   StudyOptions options;  // with those that are remembered
   ImageSet asked;        // along an axis that the command leaves open, the whole study's
   ImageSet whole;
   CompareOptions scoring;
+  std::shared_ptr<OpenScene> scene;
   Frame blank;
   Guard guard;
 
@@ -66,8 +64,6 @@ class Layout {
   Definition remembered_;
   std::vector<Snapshot> replaced_;  // by a restart with another scene or another kind of level
   std::map<std::string, std::optional<std::string>> ingredients_;  // by method
-  Scene scene_;
-  std::unique_ptr<const World> world_;
 };
 
 }  // namespace delray

@@ -22,7 +22,7 @@ struct ExternalImage {
 
 // What is left empty is taken from the folder's definition, or else has its usual value.
 struct StudyOptions {
-  std::filesystem::path scene;
+  SceneInput scene;
   std::vector<std::string> overrides;
   Window crop;
   std::filesystem::path folder;

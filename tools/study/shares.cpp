@@ -101,8 +101,8 @@ std::vector<Sweep> missing_sweeps(const Layout& layout, const std::vector<uint64
 
 class SweepRun {
  public:
-  SweepRun(const World& world, Sweep sweep, const Guard& guard, const RenderHooks& hooks)
-      : sweep_(std::move(sweep)), guard_(guard), hooks_(hooks), sum_(world, sweep_.sampling) {
+  SweepRun(const View& view, Sweep sweep, const Guard& guard, const RenderHooks& hooks)
+      : sweep_(std::move(sweep)), guard_(guard), hooks_(hooks), sum_(view, sweep_.sampling) {
     if (!sweep_.resumes) return;
     Frame saved = read_raw_frame(sweep_.checkpoint);
     spp_ = saved.spp();
@@ -245,7 +245,7 @@ void check_shares(const Layout& layout, const std::vector<uint64_t>& seeds) {
     rehearse(method.finishing, layout.blank);
     const Sampling sampling = sampling_of(method, 0, layout.options.crop);
     require_memory_to_render(
-        window, render_bytes(window, sampling, method.finishing) + layout.world_bytes());
+        window, render_bytes(window, sampling, method.finishing) + layout.scene->bytes_to_build());
   }
   require_room(planned);
 }
@@ -270,7 +270,7 @@ void render_shares(Layout& layout, const std::vector<uint64_t>& seeds, const Ren
   for (const Sweep& sweep : sweeps) {
     fs::create_directories(sweep.checkpoint.parent_path());
     layout.guard.claim(sweep.checkpoint);
-    SweepRun(layout.world(), sweep, layout.guard, hooks).run([&](int64_t spp, double length) {
+    SweepRun(layout.scene->view(), sweep, layout.guard, hooks).run([&](int64_t spp, double length) {
       const double fraction = std::min((done + length) / total, 1.0);
       hooks.progress({spp, fraction, watch.seconds() * (1 - fraction) / fraction});
     });

@@ -36,7 +36,7 @@ void check_report(const Layout& layout, const std::vector<ExternalImage>& extern
 StudyResult report(const Layout& layout, const ImageSet& images, const RenderHooks& hooks) {
   const StudyOptions& options = layout.options;
   StudyResult result;
-  result.scene = options.scene.string();
+  result.scene = options.scene.name;
   const std::vector<Cell> cells = finished_cells(layout, images, result.notes);
   if (cells.empty()) throw Error("{} holds no image of this study yet", options.folder.string());
   const Picture truth = read_truth(layout, result.notes);

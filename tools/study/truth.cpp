@@ -94,8 +94,7 @@ void make_truth(Layout& layout, const RenderHooks& hooks) {
     options.crop = saved.header.window;
     options.gradients = setting(saved.header, "integrator") != "path";
   }
-  options.scene = study.scene;
-  options.overrides = study.overrides;
+  options.scene = study.scene.opened_as(layout.scene);
   options.outputs = {file};
   hooks.notify(
       fmt::format("{} the reference {}", options.resume ? "continuing" : "making", file.string()));

@@ -24,9 +24,9 @@ struct Boundary {
   Mask refracts;
 };
 
-inline LobeSample<Float> sample_dielectric(const Optics<float>* table, const Bsdf<Float>& bsdf,
+inline LobeSample<Float> sample_dielectric(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                            const Vec& wo, Float pick, const Vec2<Float>&) {
-  const Boundary boundary(load(table, bsdf.material), bsdf, wo);
+  const Boundary boundary(optics_of(table, bsdf.material), bsdf, wo);
   const Fresnel fresnel = dielectric_fresnel(boundary.eta, abs(wo.z));
   const Mask reflects = pick < boundary.reflect_probability(fresnel);
   const Vec wi = boundary.scatter(reflects, wo, {0.0f, 0.0f, boundary.side}, fresnel.cos_t);
@@ -34,10 +34,10 @@ inline LobeSample<Float> sample_dielectric(const Optics<float>* table, const Bsd
   return {wi, kDeltaLobe, bsdf.albedo * select(reflects, reflection, square(boundary.eta))};
 }
 
-inline BsdfValue<Float> evaluate_rough_dielectric(const Optics<float>* table,
+inline BsdfValue<Float> evaluate_rough_dielectric(const MaterialTable& table,
                                                   const Bsdf<Float>& bsdf, const Vec& given_wo,
                                                   const Vec& given_wi) {
-  const Optics<Float> optics = load(table, bsdf.material);
+  const Optics<Float> optics = optics_of(table, bsdf.material);
   const Microfacets facets(optics, bsdf);
   const Boundary boundary(optics, bsdf, given_wo);
   const Vec wo = boundary.turn(given_wo), wi = boundary.turn(given_wi);
@@ -57,10 +57,10 @@ inline BsdfValue<Float> evaluate_rough_dielectric(const Optics<float>* table,
   return one_lobe(facets.rough(), valid, bsdf.albedo * (value * terms.value), pdf * terms.pdf);
 }
 
-inline LobeSample<Float> sample_rough_dielectric(const Optics<float>* table,
+inline LobeSample<Float> sample_rough_dielectric(const MaterialTable& table,
                                                  const Bsdf<Float>& bsdf, const Vec& given_wo,
                                                  Float pick, const Vec2<Float>& u) {
-  const Optics<Float> optics = load(table, bsdf.material);
+  const Optics<Float> optics = optics_of(table, bsdf.material);
   const Microfacets facets(optics, bsdf);
   const Boundary boundary(optics, bsdf, given_wo);
   const Vec wo = boundary.turn(given_wo);
@@ -72,6 +72,8 @@ inline LobeSample<Float> sample_rough_dielectric(const Optics<float>* table,
 }
 
 inline constexpr BsdfModel kDielectric{nullptr, sample_dielectric};
+DELRAY_MODEL(dielectric, kDielectric, kRefractive);
 inline constexpr BsdfModel kRoughDielectric{evaluate_rough_dielectric, sample_rough_dielectric};
+DELRAY_MODEL(rough_dielectric, kRoughDielectric, kRefractive);
 
 }  // namespace delray::DELRAY_ISA

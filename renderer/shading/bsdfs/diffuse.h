@@ -5,19 +5,19 @@
 
 namespace delray::DELRAY_ISA {
 
-inline LobeSample<Float> sample_diffuse(const Optics<float>*, const Bsdf<Float>&, const Vec& wo,
+inline LobeSample<Float> sample_diffuse(const MaterialTable&, const Bsdf<Float>&, const Vec& wo,
                                         Float, const Vec2<Float>& u) {
   return spread_sample(Mask::filled(true), wo.z > 0.0f, square_to_cosine(u));
 }
 
-inline BsdfValue<Float> evaluate_lambert(const Optics<float>*, const Bsdf<Float>& bsdf,
+inline BsdfValue<Float> evaluate_lambert(const MaterialTable&, const Bsdf<Float>& bsdf,
                                          const Vec& wo, const Vec& wi) {
   const Float pdf = wi.z * kInvPi;
   return one_lobe(Mask::filled(true), both_above(wo, wi), bsdf.albedo * pdf, pdf);
 }
 
 // Oren and Nayar's full model of 1994, with its interreflection term.
-inline BsdfValue<Float> evaluate_oren_nayar(const Optics<float>*, const Bsdf<Float>& bsdf,
+inline BsdfValue<Float> evaluate_oren_nayar(const MaterialTable&, const Bsdf<Float>& bsdf,
                                             const Vec& wo, const Vec& wi) {
   const Float variance = 0.5f * square(bsdf.roughness);
   const Float cos_alpha = min(wo.z, wi.z), cos_beta = max(wo.z, wi.z);
@@ -43,6 +43,8 @@ inline BsdfValue<Float> evaluate_oren_nayar(const Optics<float>*, const Bsdf<Flo
 }
 
 inline constexpr BsdfModel kLambert{evaluate_lambert, sample_diffuse};
+DELRAY_MODEL(lambert, kLambert, kPlain);
 inline constexpr BsdfModel kOrenNayar{evaluate_oren_nayar, sample_diffuse};
+DELRAY_MODEL(oren_nayar, kOrenNayar, kPlain);
 
 }  // namespace delray::DELRAY_ISA

@@ -8,7 +8,7 @@ constexpr float kInvSqrtPi = std::numbers::inv_sqrtpi_v<float>;
 
 DELRAY_INLINE Float sine_squared(const Vec& w) { return square(w.x) + square(w.y); }
 
-// Twice the visible share of unit Beckmann slopes below x, times cos(theta), and its derivative.
+// Twice the visible fraction of unit Beckmann slopes below x, times cos(theta), and its derivative.
 struct SlopeIntegral {
   Float value, derivative;
 };

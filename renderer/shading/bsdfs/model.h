@@ -51,11 +51,40 @@ namespace DELRAY_ISA {
 
 struct BsdfModel {
   // Null if every lobe is a delta.
-  BsdfValue<Float> (*evaluate)(const Optics<float>* table, const Bsdf<Float>& bsdf, const Vec& wo,
+  BsdfValue<Float> (*evaluate)(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo,
                                const Vec& wi);
-  LobeSample<Float> (*sample)(const Optics<float>* table, const Bsdf<Float>& bsdf, const Vec& wo,
+  LobeSample<Float> (*sample)(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo,
                               Float pick, const Vec2<Float>& u);
+  // If given, it works out parameters from the others, once for each material.
+  void (*prepare)(Material& material) = nullptr;
 };
+
+DELRAY_INLINE Optics<Float> optics_of(const MaterialTable& table, Int material) {
+  return load(table.optics.data(), material);
+}
+
+template <class F>
+struct FourFields {
+  std::array<F, 4> fields;
+};
+
+// Each lane's ModelParameters, as this record.
+template <template <class> class Record>
+DELRAY_INLINE Record<Float> parameters_of(const MaterialTable& table, Int material) {
+  constexpr int kFields = detail::kFields<Record<Float>>;
+  const auto* groups = reinterpret_cast<const FourFields<float>*>(table.parameters.data());
+  const Int first = material * (ModelParameters::kFields / 4);
+  Record<Float> record;
+#pragma GCC unroll 4
+  for (int start = 0; start < kFields; start += 4) {
+    const FourFields<Float> group = load(groups + start / 4, first);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      if (start + i < kFields) detail::set_field(record, start + i, group.fields[i]);
+    }
+  }
+  return record;
+}
 
 DELRAY_INLINE Vec mirrored(const Vec& w) { return {-w.x, -w.y, w.z}; }
 DELRAY_INLINE Vec reflected(const Vec& w, const Vec& normal) {

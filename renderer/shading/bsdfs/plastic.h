@@ -6,17 +6,44 @@
 #include "shading/bsdfs/microfacet.h"
 #include "shading/directions.h"
 
+namespace delray {
+
+template <class F>
+struct PlasticParameters {
+  F internal_reflectance;  // of diffuse light at the inside of the layer
+};
+
+}  // namespace delray
+
 namespace delray::DELRAY_ISA {
 
+// The cosine-weighted mean of the reflectance from inside. All is reflected beyond the critical
+// angle; the rest is integrated over the outer angle, where it is smooth.
+inline void prepare_plastic(Material& material) {
+  const float ior = material.ior;
+  constexpr int kSteps = 256;
+  const float ratio = std::min(ior, 1 / ior);
+  double transmitted = 0;
+  for (int i = 0; i < kSteps; ++i) {
+    const float cosine = (i + 0.5f) / kSteps;
+    const float reflectance = dielectric_fresnel(ratio, cosine).reflectance.values()[0];
+    transmitted += (1 - reflectance) * 2 * cosine / kSteps;
+  }
+  material.parameters =
+      PlasticParameters<float>{float(1 - transmitted * (ior > 1 ? ratio * ratio : 1))};
+}
+
 struct PlasticLayers {
-  DELRAY_INLINE PlasticLayers(const Optics<float>* table, const Bsdf<Float>& bsdf, const Vec& wo)
-      : optics(load(table, bsdf.material)),
+  DELRAY_INLINE PlasticLayers(const MaterialTable& table, const Bsdf<Float>& bsdf, const Vec& wo)
+      : optics(optics_of(table, bsdf.material)),
+        internal_reflectance(
+            parameters_of<PlasticParameters>(table, bsdf.material).internal_reflectance),
         eta(1.0f / optics.ior),
         reflectance(dielectric_fresnel(eta, abs(wo.z)).reflectance),
         base(bsdf.albedo * (1.0f - reflectance) /
-             max(1.0f - bsdf.albedo * optics.internal_reflectance, Color::all(1e-3f))) {
-    const Float diffuse = largest(base) * (1.0f - optics.internal_reflectance) *
-                          max(optics.mean_transmittance, 0.01f);
+             max(1.0f - bsdf.albedo * internal_reflectance, Color::all(1e-3f))) {
+    const Float diffuse =
+        largest(base) * (1.0f - internal_reflectance) * max(optics.mean_transmittance, 0.01f);
     top_probability = reflectance / max(reflectance + diffuse, 1e-20f);
   }
 
@@ -31,17 +58,17 @@ struct PlasticLayers {
   }
 
   Optics<Float> optics;
-  Float eta, reflectance;
+  Float internal_reflectance, eta, reflectance;
   Color base;
   Float top_probability;
 };
 
-inline BsdfValue<Float> evaluate_plastic(const Optics<float>* table, const Bsdf<Float>& bsdf,
+inline BsdfValue<Float> evaluate_plastic(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                          const Vec& wo, const Vec& wi) {
   return PlasticLayers(table, bsdf, wo).diffuse(wo, wi);
 }
 
-inline LobeSample<Float> sample_plastic(const Optics<float>* table, const Bsdf<Float>& bsdf,
+inline LobeSample<Float> sample_plastic(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                         const Vec& wo, Float pick, const Vec2<Float>& u) {
   const PlasticLayers layers(table, bsdf, wo);
   const Mask above = wo.z > 0.0f;
@@ -51,7 +78,7 @@ inline LobeSample<Float> sample_plastic(const Optics<float>* table, const Bsdf<F
                 spread_sample(Mask::filled(true), above, square_to_cosine(u)));
 }
 
-inline BsdfValue<Float> evaluate_rough_plastic(const Optics<float>* table, const Bsdf<Float>& bsdf,
+inline BsdfValue<Float> evaluate_rough_plastic(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                                const Vec& wo, const Vec& wi) {
   const PlasticLayers layers(table, bsdf, wo);
   const Microfacets facets(layers.optics, bsdf);
@@ -67,7 +94,7 @@ inline BsdfValue<Float> evaluate_rough_plastic(const Optics<float>* table, const
   return result;
 }
 
-inline LobeSample<Float> sample_rough_plastic(const Optics<float>* table, const Bsdf<Float>& bsdf,
+inline LobeSample<Float> sample_rough_plastic(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                               const Vec& wo, Float pick, const Vec2<Float>& u) {
   const PlasticLayers layers(table, bsdf, wo);
   const Microfacets facets(layers.optics, bsdf);
@@ -77,7 +104,10 @@ inline LobeSample<Float> sample_rough_plastic(const Optics<float>* table, const 
   return spread_sample((!top) | facets.rough(), both_above(wo, wi), wi);
 }
 
-inline constexpr BsdfModel kPlastic{evaluate_plastic, sample_plastic};
-inline constexpr BsdfModel kRoughPlastic{evaluate_rough_plastic, sample_rough_plastic};
+inline constexpr BsdfModel kPlastic{evaluate_plastic, sample_plastic, prepare_plastic};
+DELRAY_MODEL(plastic, kPlastic, kPlain);
+inline constexpr BsdfModel kRoughPlastic{evaluate_rough_plastic, sample_rough_plastic,
+                                         prepare_plastic};
+DELRAY_MODEL(rough_plastic, kRoughPlastic, kPlain);
 
 }  // namespace delray::DELRAY_ISA

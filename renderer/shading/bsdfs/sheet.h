@@ -5,6 +5,15 @@
 #include "shading/bsdfs/fresnel.h"
 #include "shading/bsdfs/model.h"
 
+namespace delray {
+
+template <class F>
+struct SheetParameters {
+  IntOf<F> interference;  // whether the light that its two faces reflect interferes
+};
+
+}  // namespace delray
+
 namespace delray::DELRAY_ISA {
 
 struct SheetResponse {
@@ -13,11 +22,14 @@ struct SheetResponse {
 
 // Two parallel boundaries. Each polarisation passes (1 - R)^2 / (1 + R^2 - 2 R cos(phase)), which
 // averages to (1 - R) / (1 + R) without interference.
-inline SheetResponse sheet_response(const Optics<Float>& optics, Float thickness, Float cosine) {
+inline SheetResponse sheet_response(const MaterialTable& table, Int material, Float thickness,
+                                    Float cosine) {
+  const Optics<Float> optics = optics_of(table, material);
   const Fresnel fresnel = dielectric_fresnel(1.0f / optics.ior, abs(cosine));
   const Float s = fresnel.s, p = fresnel.p;
   Color passed = Color::all(0.5f * ((1.0f - s) / (1.0f + s) + (1.0f - p) / (1.0f + p)));
-  const Mask interferes = (optics.interference != 0) & (fresnel.reflectance < 0.9999f);
+  const Mask interferes = (parameters_of<SheetParameters>(table, material).interference != 0) &
+                          (fresnel.reflectance < 0.9999f);
   if (any(interferes)) {
     // The format's unit of thickness is 500 nm here.
     const Float delay = 4.0f * kPi * 500.0f * thickness * optics.ior * fresnel.cos_t;
@@ -32,9 +44,9 @@ inline SheetResponse sheet_response(const Optics<Float>& optics, Float thickness
                                                       fresnel.cos_t)};
 }
 
-inline LobeSample<Float> sample_thinsheet(const Optics<float>* table, const Bsdf<Float>& bsdf,
+inline LobeSample<Float> sample_thinsheet(const MaterialTable& table, const Bsdf<Float>& bsdf,
                                           const Vec& wo, Float pick, const Vec2<Float>&) {
-  const SheetResponse sheet = sheet_response(load(table, bsdf.material), bsdf.roughness, wo.z);
+  const SheetResponse sheet = sheet_response(table, bsdf.material, bsdf.roughness, wo.z);
   const Float probability = mean(sheet.transmitted);
   return select(
       pick < probability,
@@ -42,12 +54,14 @@ inline LobeSample<Float> sample_thinsheet(const Optics<float>* table, const Bsdf
       LobeSample<Float>{mirrored(wo), kDeltaLobe, sheet.reflected / (1.0f - probability)});
 }
 
-inline LobeSample<Float> sample_forward(const Optics<float>*, const Bsdf<Float>&, const Vec& wo,
+inline LobeSample<Float> sample_forward(const MaterialTable&, const Bsdf<Float>&, const Vec& wo,
                                         Float, const Vec2<Float>&) {
   return {-wo, kDeltaLobe | kPassLobe, Color::all(1.0f)};
 }
 
 inline constexpr BsdfModel kThinsheet{nullptr, sample_thinsheet};
+DELRAY_MODEL(thinsheet, kThinsheet, kSheet | kSeeThrough);
 inline constexpr BsdfModel kForward{nullptr, sample_forward};
+DELRAY_MODEL(forward, kForward, kSeeThrough);
 
 }  // namespace delray::DELRAY_ISA

@@ -42,11 +42,11 @@ class _Node:
 def _send(client: Any, packed_scene: bytes) -> Any:
     """As a task's argument the scene stays with the scheduler, so it outlives every worker."""
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
-        return client.submit(_native.Scene, packed_scene, pure=False)
+        return client.submit(_native.PackedScene, packed_scene, pure=False)
 
 
 def _trace(
-    scene: _native.Scene, sampling: bytes, share: tuple[int, int], threads: int
+    scene: _native.PackedScene, sampling: bytes, share: tuple[int, int], threads: int
 ) -> _native.Frame:
     return scene.trace(sampling, *share, threads)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Array: TypeAlias = NDArray[np.float32]
+_Doubles: TypeAlias = NDArray[np.float64]
 _Path: TypeAlias = str | PathLike[str]
 _Words: TypeAlias = Sequence[tuple[str, str]]
 
@@ -35,7 +36,20 @@ class Frame:
     def write(self, path: _Path, restart: bool, inputs: Sequence[_Path], /) -> None: ...
     def layers(self) -> dict[str, _Array]: ...
 
-class Scene:
+class Source:
+    def __init__(self, path: _Path, text: str | None, /) -> None: ...
+
+class LoadedScene:
+    def name(self) -> str: ...
+    def objects(self) -> list[str]: ...
+    def camera(self) -> str: ...
+    def bounds(self, name: str | None, /) -> _Doubles | None: ...
+    def intersect(self, origins: _Doubles, directions: _Doubles, threads: int, /) -> _Doubles: ...
+
+class SceneInput:
+    def __init__(self, scene: Source | LoadedScene, /) -> None: ...
+
+class PackedScene:
     def __init__(self, packed: bytes, /) -> None: ...
     def trace(self, sampling: bytes, begin: int, end: int, threads: int, /) -> Frame: ...
 
@@ -53,10 +67,11 @@ class CompareOptions:
     trim: float
     ppd: float
 
+def load(source: Source, words: _Words, threads: int, /) -> LoadedScene: ...
 def add_frames(first: Frame, second: Frame, threads: int, /) -> Frame: ...
 def render(
     is_reference: bool,
-    scene: _Path,
+    scene: SceneInput,
     words: _Words,
     threads: int,
     progress: Callable[[Progress], None],
@@ -67,7 +82,7 @@ def merge(
     inputs: Sequence[_Path], words: _Words, threads: int, progress: Callable[[Progress], None], /
 ) -> tuple[Frame, list[_Path]]: ...
 def study(
-    scene: _Path,
+    scene: SceneInput,
     words: _Words,
     threads: int,
     progress: Callable[[Progress], None],

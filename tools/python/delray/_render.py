@@ -1,20 +1,16 @@
 """Functions that make frames."""
 
-import os
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 from . import _native
 from ._frame import FileName, Frame
-from ._options import MergeOptions, ReferenceOptions, RenderOptions, as_json, as_words
-
-Scene: TypeAlias = FileName | Mapping[str, Any]
+from ._options import MergeOptions, ReferenceOptions, RenderOptions, as_words
+from ._scene import AnyScene, input_of
 
 
 @contextmanager
@@ -41,24 +37,6 @@ def progress_of(options: dict[str, Any]) -> Iterator[Callable[[_native.Progress]
             print(f"\r{'':<40}\r", end="", file=sys.stderr, flush=True)
 
 
-@contextmanager
-def scene_file(scene: Scene, options: dict[str, Any]) -> Iterator[FileName]:
-    """Take `folder` out of the options. A dict becomes a file there, beside those that it names."""
-    folder = options.pop("folder", ".")
-    if not isinstance(scene, Mapping):
-        yield scene
-        return
-    if not Path(folder).is_dir():
-        raise _native.Error(f"cannot find the folder {os.fspath(folder)}")
-    place = folder if os.access(folder, os.W_OK) else None
-    with tempfile.NamedTemporaryFile(prefix=".scene-", suffix=".json", dir=place) as file:
-        Path(file.name).write_text(as_json(dict(scene)), encoding="utf-8")
-        try:
-            yield file.name
-        except _native.Error as error:
-            raise type(error)(str(error).replace(file.name, "<scene>")) from None
-
-
 def farm_of(options: dict[str, Any]) -> Callable[[_native.Order], None] | None:
     """Take `client` and `worker_threads` out of the options."""
     client, threads = options.pop("client", None), options.pop("worker_threads", 1)
@@ -69,22 +47,23 @@ def farm_of(options: dict[str, Any]) -> Callable[[_native.Order], None] | None:
     return partial(fill_order, client, threads)
 
 
-def _trace(is_reference: bool, scene: Scene, options: dict[str, Any]) -> Frame:
+def _trace(is_reference: bool, scene: AnyScene, options: dict[str, Any]) -> Frame:
     threads, farm = options.pop("threads", None) or 0, farm_of(options)
-    with progress_of(options) as progress, scene_file(scene, options) as path:
+    given = input_of(scene, options)
+    with progress_of(options) as progress:
         words = as_words(options)
-        return Frame(*_native.render(is_reference, path, words, threads, progress, farm))
+        return Frame(*_native.render(is_reference, given, words, threads, progress, farm))
 
 
-def render(scene: Scene, **options: Unpack[RenderOptions]) -> Frame:
-    """Render a JSON scene, an OBJ model or a dict. Keywords follow the flags of `delray render`.
+def render(scene: AnyScene, **options: Unpack[RenderOptions]) -> Frame:
+    """Render a file, a dict or a loaded scene. Keywords follow the flags of `delray render`.
 
     Files are written only if `output` names them.
     """
     return _trace(False, scene, dict(options))
 
 
-def reference(scene: Scene, **options: Unpack[ReferenceOptions]) -> Frame:
+def reference(scene: AnyScene, **options: Unpack[ReferenceOptions]) -> Frame:
     """Render an unbiased frame with the layer "standard_error", as `delray reference` does."""
     return _trace(True, scene, dict(options))
 

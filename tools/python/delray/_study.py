@@ -6,7 +6,8 @@ from typing import Any, Unpack
 from . import _native
 from ._frame import FileName
 from ._options import SceneOptions, as_words
-from ._render import Scene, farm_of, progress_of, scene_file
+from ._render import farm_of, progress_of
+from ._scene import AnyScene, input_of
 
 
 class StudyOptions(SceneOptions, total=False):
@@ -25,7 +26,7 @@ class StudyOptions(SceneOptions, total=False):
     ppd: float
 
 
-def study(scene: Scene, **options: Unpack[StudyOptions]) -> list[dict[str, Any]]:
+def study(scene: AnyScene, **options: Unpack[StudyOptions]) -> list[dict[str, Any]]:
     """Measure how methods converge, as `delray study` does, and return a row for each image.
 
     The images, figures and page are kept only if `output` names a folder. Its report also has
@@ -38,10 +39,7 @@ def study(scene: Scene, **options: Unpack[StudyOptions]) -> list[dict[str, Any]]
 
         sweeper = partial(render_images, rest["client"], rest.get("worker_threads", 1))
     threads, farm = rest.pop("threads", None) or 0, farm_of(rest)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        progress_of(rest) as progress,
-        scene_file(scene, rest) as path,
-    ):
+    given = input_of(scene, rest)
+    with tempfile.TemporaryDirectory() as folder, progress_of(rest) as progress:
         rest["output"] = rest.get("output") or folder
-        return _native.study(path, as_words(rest), threads, progress, farm, sweeper)
+        return _native.study(given, as_words(rest), threads, progress, farm, sweeper)
