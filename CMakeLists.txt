@@ -25,6 +25,7 @@ include(cmake/modules.cmake)
 # A module may include only modules above it.
 add_subdirectory(renderer/core)
 add_subdirectory(renderer/image)
+add_subdirectory(renderer/frame)
 
 add_subdirectory(denoise/blur)
 add_subdirectory(denoise/grid)

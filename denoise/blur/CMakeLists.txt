@@ -1,1 +1,1 @@
-delray_module(blur USES image)
+delray_module(blur USES frame)

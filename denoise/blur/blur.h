@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "blur/separable.h"
-#include "image/frame.h"
+#include "frame/frame.h"
 
 namespace delray {
 
@@ -30,9 +30,6 @@ Blur parse_blur(std::string_view spec, const std::filesystem::path& folder = {})
 
 // The kinds and the options, a line each.
 std::string blur_help();
-
-// The one-channel extra layer that holds the fraction of each pixel that an object covers.
-inline std::string coverage_layer(const std::string& object) { return "coverage_" + object; }
 
 // Throws what blurring `window` of the picture `display` would over the mask or the rectangle,
 // before any long work is done.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "image/frame_file.h"
-#include "image/image_file.h"
+#include "frame/frame_file.h"
+#include "frame/image_output.h"
 #include "reconstruct/reconstruct.h"
 
 namespace delray {
@@ -36,19 +36,18 @@ void cut(Picture& picture, const Window& part) {
   picture.window = part;
 }
 
-bool share_samples(const Frame& a, const Frame& b) {
+bool have_common_samples(const FrameHeader& a, const FrameHeader& b) {
   const auto is_in_b = [&](const SampleRange& own) {
     return std::ranges::any_of(b.samples, [&](const SampleRange& other) {
       return own.begin < other.end && other.begin < own.end;
     });
   };
   return !a.scene_hash.empty() && a.scene_hash == b.scene_hash && a.seed == b.seed &&
-         setting(a, "sequence") == setting(b, "sequence") &&
-         std::ranges::any_of(a.samples, is_in_b);
+         a.sequence == b.sequence && std::ranges::any_of(a.samples, is_in_b);
 }
 
 void voice_doubts(const Picture& test, const Picture& reference, const Notify& notify) {
-  const Frame &x = test.header, &r = reference.header;
+  const FrameHeader &x = test.header, &r = reference.header;
   if (are_of_different_scenes(x, r)) {
     notify(fmt::format(
         "{} and {} are of different scenes or --set values, and that difference counts as error",
@@ -58,13 +57,13 @@ void voice_doubts(const Picture& test, const Picture& reference, const Notify& n
            ", and that difference counts as error");
   }
   if (is_biased(r)) {
-    const bool blurred = !setting(r, "blur").empty();
+    const bool blurred = !r.blurs.empty();
     notify(fmt::format(
         "{} is biased, since it was {}, and so favours images like it: delray reference makes an "
         "unbiased one",
-        reference.name, blurred ? "blurred" : "reconstructed by " + setting(r, "reconstruct")));
+        reference.name, blurred ? "blurred" : "reconstructed by " + r.reconstruction));
   }
-  if (share_samples(x, r)) {
+  if (have_common_samples(x, r)) {
     notify(
         fmt::format("{} and {} share samples, so the errors come out too low: use another --seed",
                     test.name, reference.name));
@@ -77,7 +76,7 @@ Picture read_picture(const std::filesystem::path& path) {
   ImageFile file = read_image_file(path, Orientation::as_shown);
   Picture picture = {path.string(),
                      {},
-                     read_extra_layer(path, kStandardErrorLayer),
+                     read_layer(path, &Frame::standard_error),
                      file.window,
                      file.display,
                      file.storage != Storage::linear_float,
@@ -98,15 +97,16 @@ void match_windows(Picture& a, Picture& b) {
   cut(common == a.window ? b : a, common);
 }
 
-bool are_of_different_scenes(const Frame& a, const Frame& b) {
+bool are_of_different_scenes(const FrameHeader& a, const FrameHeader& b) {
   return !a.scene_hash.empty() && !b.scene_hash.empty() && a.scene_hash != b.scene_hash;
 }
 
-std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,
-                                         double floor, double corrected) {
+std::optional<double> error_beyond_floor(const FrameHeader& reference,
+                                         const CompareOptions& options, double floor,
+                                         double corrected) {
   // The estimate is of the plain relMSE alone.
   if (options.epsilon != CompareOptions().epsilon || options.trim > 0) return {};
-  const double stated = stated_relmse(reference).value_or(0);
+  const double stated = reference.relmse.value_or(0);
   if (stated < 1.5 * floor || corrected >= 10 * stated) return {};
   return stated;
 }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/error.h"
-#include "image/guard.h"
+#include "frame/guard.h"
 #include "metrics/compare.h"
 
 namespace delray {
@@ -16,7 +16,7 @@ struct Picture {
   Image standard_error{};  // in delray's references only
   Window window{}, display{};
   bool low_dynamic_range = false;  // the file holds 8 or 16 bits
-  Frame header{};                  // if it is a frame
+  FrameHeader header{};            // if it is a frame
 };
 
 Picture read_picture(const std::filesystem::path& path);
@@ -25,13 +25,14 @@ Picture read_picture(const std::filesystem::path& path);
 void match_windows(Picture& a, Picture& b);
 
 // Whether both are frames, and not of one scene.
-bool are_of_different_scenes(const Frame& a, const Frame& b);
+bool are_of_different_scenes(const FrameHeader& a, const FrameHeader& b);
 
 // A firefly is divided by its own value in relmse_floor, and one that is missing is not there at
 // all. Returns the reference's estimated error if the floor is far short of it, and a corrected
 // score as low as this one is therefore uncertain.
-std::optional<double> error_beyond_floor(const Frame& reference, const CompareOptions& options,
-                                         double floor, double corrected);
+std::optional<double> error_beyond_floor(const FrameHeader& reference,
+                                         const CompareOptions& options, double floor,
+                                         double corrected);
 
 // "flip" is the LDR form if both hold 8 or 16 bits. `notify` is told of whatever makes the scores
 // mean less than they seem to.

@@ -9,8 +9,8 @@ namespace {
 // the thread count; wide strips keep the memory accesses long.
 template <class Body>
 void for_each_strip(const Grid& shape, const Body& body) {
-  const int share = (shape.width() + thread_count() - 1) / thread_count();
-  parallel_blocks(shape.width(), std::max(32, (share + 15) / 16 * 16), body);
+  const int columns = (shape.width() + thread_count() - 1) / thread_count();
+  parallel_blocks(shape.width(), std::max(32, (columns + 15) / 16 * 16), body);
 }
 
 // Solves every column's tridiagonal system. right_side(spot) gives its data.
@@ -121,24 +121,24 @@ void Multigrid::factorise_columns(Level& level) {
 // points. It is exact for images that are constant down each column.
 void Multigrid::coarsen(Level& level, PoissonWeights& coarse) {
   const PoissonWeights& weights = level.weights;
-  // The shares that an odd pixel takes from its left, from its right and from its own value.
-  Grid& shares = level.solution[1];
-  solve_columns(level.factors[1], shares, [&](Spot at) {
+  // The fractions that an odd pixel takes from its left, from its right and from its own value.
+  Grid& fractions = level.solution[1];
+  solve_columns(level.factors[1], fractions, [&](Spot at) {
     return Float3{load(level.links, at, 0), load(level.links, at, 1),
                   load_pairs(weights.value, at)[1]};
   });
   const auto odd_down = [&](Spot at) { return 0.5f * load_pairs(weights.gradient[1], at)[1]; };
-  for_each_spot(shares, [&](Spot at) {
+  for_each_spot(fractions, [&](Spot at) {
     const Spot left = at.moved(-1, 0);
-    const Float3 share = load3(shares, at), left_share = load3(shares, left);
+    const Float3 fraction = load3(fractions, at), left_fraction = load3(fractions, left);
     store(coarse.value, at,
-          load_pairs(weights.value, at)[0] + load(level.links, at, 0) * share.z +
-              load(level.links, left, 1) * left_share.z);
+          load_pairs(weights.value, at)[0] + load(level.links, at, 0) * fraction.z +
+              load(level.links, left, 1) * left_fraction.z);
     store(coarse.gradient[0], at,
-          0.5f * (load(level.links, at, 0) * share.y + load(level.links, at, 1) * share.x));
+          0.5f * (load(level.links, at, 0) * fraction.y + load(level.links, at, 1) * fraction.x));
     const Float down = load_pairs(weights.gradient[1], at)[0] +
-                       odd_down(at) * (share.x + load(shares, at.next(1), 0)) +
-                       odd_down(left) * (left_share.y + load(shares, left.next(1), 1));
+                       odd_down(at) * (fraction.x + load(fractions, at.next(1), 0)) +
+                       odd_down(left) * (left_fraction.y + load(fractions, left.next(1), 1));
     store(coarse.gradient[1], at, down);
   });
 }

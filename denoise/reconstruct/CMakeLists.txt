@@ -1,1 +1,1 @@
-delray_module(reconstruct USES fusion)
+delray_module(reconstruct USES blur frame fusion)

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "frame/batches.h"
 #include "poisson/baselines.h"
+#include "reconstruct/unbiased.h"
 
 namespace delray {
 namespace {
@@ -58,6 +60,33 @@ Setting window_setting() {
   return setting;
 }
 
+// For a method that is a function of the whole frame's layers, as Prepared gives them.
+Method::Run on_buffers(Grid (*solve)(const Buffers&, const Reconstruction&, const Inspect&)) {
+  return [solve](const Method& method, Frame& frame, const Reconstruction& settings,
+                 const Notify& notify) {
+    const Prepared prepared(frame, method.needs, method.name, notify);
+    Inspect inspect;
+    if (settings.intermediates) {
+      inspect = [&](const std::string& name, const Grid& image, bool radiance) {
+        frame.extra_layers[std::string(kStagePrefix) + name] =
+            radiance ? prepared.radiance(image) : image.to_image(1);
+      };
+    }
+    return prepared.final_image(solve(prepared.buffers(), settings, inspect));
+  };
+}
+
+Image run_unbiased(const Method& /*method*/, Frame& frame, const Reconstruction& settings,
+                   const Notify& notify) {
+  if (frame.sequence == Sequence::plain || has_both_halves(frame)) {
+    return reconstruct_unbiased(frame, notify);
+  }
+  if (notify)
+    notify("these samples all lie in one half, so the image is that of l2, with no error bars");
+  const Method& stand_in = find_method("l2");
+  return stand_in.run(stand_in, frame, settings, notify);
+}
+
 std::vector<Method> make_methods() {
   const Setting intermediates =
       toggle("intermediates", "add the stages as layers", DELRAY_FIELD(intermediates));
@@ -70,42 +99,48 @@ std::vector<Method> make_methods() {
        "the base paths alone, as plain path tracing gives",
        {.primal = true},
        Bias::none,
+       Integrator::path,
        {12},
        {},
-       [](const Buffers& buffers, const Reconstruction&, const Inspect&) {
+       on_buffers([](const Buffers& buffers, const Reconstruction&, const Inspect&) {
          return buffers.primal;
-       }},
+       })},
       {"l2",
        "screened Poisson, least squares; unbiased",
        {.gradients = true},
        Bias::none,
+       std::nullopt,
        {20},
        {alpha},
-       [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
+       on_buffers([](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l2)(buffers, settings.alpha);
-       }},
+       })},
       {"l1",
        "screened Poisson, least absolute values; resists outliers, but darkens",
        {.gradients = true},
        Bias::some,
+       std::nullopt,
        {34, true},
        {alpha},
-       [](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
+       on_buffers([](const Buffers& buffers, const Reconstruction& settings, const Inspect&) {
          return DELRAY_DISPATCH(reconstruct_l1)(buffers, settings.alpha);
-       }},
+       })},
       {"nlm",
        "non-local means, guided by albedo and normal; needs no gradients",
        {.primal = true, .primal_variance = true, .features = true},
        Bias::some,
+       std::nullopt,
        {56},
        {prefilter, intermediates},
-       [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
-         return DELRAY_DISPATCH(reconstruct_nlm)(buffers, settings.filter, inspect);
-       }},
+       on_buffers(
+           [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
+             return DELRAY_DISPATCH(reconstruct_nlm)(buffers, settings.filter, inspect);
+           })},
       {"filtered",
        "filtering-based reconstruction (Yan et al. 2024)",
        {.primal = true, .primal_variance = true, .gradients = true, .features = true, .spp = true},
        Bias::some,
+       std::nullopt,
        {88, true},
        {number("levels", 1, 4, "levels of the pyramid", DELRAY_FIELD(filter.levels)),
         window_setting(),
@@ -124,16 +159,18 @@ std::vector<Method> make_methods() {
         loss_weight("upsampled", "weight of the coarser level's loss, at 1 spp",
                     DELRAY_FIELD(filter.upsampled)),
         intermediates},
-       [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
-         return DELRAY_DISPATCH(reconstruct_filtered)(buffers, settings.filter, inspect);
-       }},
+       on_buffers(
+           [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
+             return DELRAY_DISPATCH(reconstruct_filtered)(buffers, settings.filter, inspect);
+           })},
       {"unbiased",
        "Poisson, each half of the samples weighted by the other's variance; for references",
        {.gradients = true, .halves = true},
        Bias::none,
+       Integrator::gradient,
        {106, true},
        {},
-       nullptr},
+       run_unbiased},
       {"fused",
        "Poisson weighted by variance, fused with a denoised prior; the least error",
        {.primal = true,
@@ -143,14 +180,18 @@ std::vector<Method> make_methods() {
         .features = true,
         .spp = true},
        Bias::some,
+       std::nullopt,
        {88, true},
        {choice("prior", "regression", "oidn", "the denoiser", DELRAY_FIELD(fusion.oidn)),
         number("rounds", 0, 2, "rounds of denoising and fusing", DELRAY_FIELD(fusion.rounds)),
         toggle("energy", "give each region its unbiased mean", DELRAY_FIELD(fusion.restore_energy)),
         intermediates},
-       [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
-         return DELRAY_DISPATCH(reconstruct_fused)(buffers, settings.fusion, inspect);
-       }},
+       on_buffers(
+           [](const Buffers& buffers, const Reconstruction& settings, const Inspect& inspect) {
+             FusionSettings fusion = settings.fusion;
+             fusion.oidn = uses_oidn(settings);
+             return DELRAY_DISPATCH(reconstruct_fused)(buffers, fusion, inspect);
+           })},
   };
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "grid/buffers.h"
@@ -24,14 +26,22 @@ struct WorkingMemory {
 };
 
 struct Method {
+  // Gives the frame's final image, and may add intermediate ones to it.
+  using Run = std::function<Image(const Method&, Frame&, const Reconstruction&, const Notify&)>;
+
   const char* name;
   const char* help;
   Needs needs;
   Bias bias;
+  // The integrator whose references it makes. Its result then has error bars.
+  std::optional<Integrator> reference_of;
   WorkingMemory memory;
   std::vector<Setting> settings;
-  Grid (*run)(const Buffers&, const Reconstruction&, const Inspect&);  // null with needs.halves
+  Run run;
 };
+
+// The extra layers that hold a method's intermediate images are named with this.
+inline constexpr std::string_view kStagePrefix = "stage_";
 
 const std::vector<Method>& methods();
 // Throws UsageError.

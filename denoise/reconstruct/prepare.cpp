@@ -84,9 +84,10 @@ class Intake {
  public:
   using Replacement = std::function<float(int c, int x, int y)>;
 
-  Grid take(const char* name, const Image& image, float factor, float limit,
-            const Replacement& replacement = {}) {
-    Grid grid(image, factor);
+  explicit Intake(const LayerView& layers) : layers_(layers) {}
+
+  Grid take(LayerMember layer, float factor, float limit, const Replacement& replacement = {}) {
+    Grid grid(layers_[layer], factor);
     if (!has_bad(grid, limit)) return grid;
     const Grid original = grid;
     int64_t count = 0;
@@ -100,13 +101,13 @@ class Intake {
         }
       }
     }
-    repairs_.push_back(fmt::format("{} in {}", count, name));
+    repairs_.push_back(fmt::format("{} in {}", count, layer_of(layer).name()));
     return grid;
   }
 
   // Another renderer's variance may be negative by rounding.
-  Grid take_variance(const char* name, const Image& image, float factor) {
-    Grid grid = take(name, image, factor * factor, kLargest * kLargest);
+  Grid take_variance(LayerMember layer, float factor) {
+    Grid grid = take(layer, factor * factor, kLargest * kLargest);
     parallel_for(grid.channels(), [&](int c) {
       for (int y = 0; y < grid.height(); ++y) {
         float* row = grid.row(c, y);
@@ -123,38 +124,45 @@ class Intake {
   }
 
  private:
+  const LayerView& layers_;
   std::vector<std::string> repairs_;
 };
 
-void require_layers(const Frame& frame, const Needs& needs, std::string_view method) {
-  std::vector<std::string_view> missing;
-  const auto check = [&](const char* name, const Image& image, bool needed) {
-    if (image.empty()) {
-      if (needed) missing.emplace_back(name);
-    } else if (image.channels() != 3) {
-      throw Error("{} must have 3 channels, not {}", name, image.channels());
-    } else if (!frame.primal.empty() &&
-               (image.width() != frame.primal.width() || image.height() != frame.primal.height())) {
-      throw Error("{} is {}x{}, but primal is {}x{}", name, image.width(), image.height(),
-                  frame.primal.width(), frame.primal.height());
-    }
+// Those that a method can't do without.
+std::vector<LayerMember> needed_layers(const Needs& needs) {
+  std::vector<LayerMember> needed = {&Frame::primal};
+  const auto add = [&](bool wanted, std::initializer_list<LayerMember> layers) {
+    if (wanted) needed.insert(needed.end(), layers);
   };
-  check("primal", frame.primal, true);
-  check("mixed_primal", frame.mixed_primal, false);
-  check("emission", frame.emission, false);
-  check("dx", frame.dx, needs.gradients);
-  check("dy", frame.dy, needs.gradients);
-  check("primal_variance", frame.primal_variance, needs.primal_variance);
-  check("dx_variance", frame.dx_variance, needs.gradient_variances);
-  check("dy_variance", frame.dy_variance, needs.gradient_variances);
-  check("albedo", frame.albedo, needs.features);
-  check("normal", frame.normal, needs.features);
-  check("albedo_variance", frame.albedo_variance, false);
-  check("normal_variance", frame.normal_variance, false);
+  add(needs.gradients, {&Frame::dx, &Frame::dy});
+  add(needs.primal_variance, {&Frame::primal_variance});
+  add(needs.gradient_variances, {&Frame::dx_variance, &Frame::dy_variance});
+  add(needs.features, {&Frame::albedo, &Frame::normal});
+  return needed;
+}
+
+void require_layers(const LayerView& layers, const Needs& needs, std::string_view method) {
+  const Image& primal = layers[&Frame::primal];
+  for (const Layer& layer : kLayerTable) {
+    const Image& image = layers[layer.image];
+    if (!layer.is_buffer() || image.empty()) continue;
+    if (image.channels() != layer.channels()) {
+      throw Error("{} must have {} channels, not {}", layer.name(), layer.channels(),
+                  image.channels());
+    }
+    if (!primal.empty() && (image.width() != primal.width() || image.height() != primal.height())) {
+      throw Error("{} is {}x{}, but primal is {}x{}", layer.name(), image.width(), image.height(),
+                  primal.width(), primal.height());
+    }
+  }
+  std::vector<std::string_view> missing;
+  for (const LayerMember layer : needed_layers(needs)) {
+    if (layers[layer].empty()) missing.push_back(layer_of(layer).name());
+  }
   if (!missing.empty()) {
     throw Error("{} needs layers that are missing: {}", method, fmt::join(missing, ", "));
   }
-  if (needs.spp && frame.spp() == 0) {
+  if (needs.spp && layers.spp() == 0) {
     throw Error("{} needs the number of samples per pixel (spp), which is missing", method);
   }
 }
@@ -171,55 +179,55 @@ void clear_edges_that_leave(Grid& grid, int axis) {
 
 }  // namespace
 
-Prepared::Prepared(const Frame& frame, const Needs& needs, std::string_view method,
+Prepared::Prepared(const LayerView& layers, const Needs& needs, std::string_view method,
                    const Notify& notify) {
-  require_layers(frame, needs, method);
+  require_layers(layers, needs, method);
+  const Image& primal = layers[&Frame::primal];
   // The primal alone is passed on to the last bit.
-  const bool computes = needs.gradients || needs.features;
-  if (computes) exposure_ = standard_exposure(frame.primal);
+  const bool computes = !needs.is_primal_alone();
+  if (computes) exposure_ = standard_exposure(primal);
   constexpr float kFinite = std::numeric_limits<float>::max();
 
-  Intake intake;
+  Intake intake(layers);
   Buffers& b = buffers_;
-  b.spp = float(std::max<int64_t>(frame.spp(), 1));
+  b.spp = float(std::max<int64_t>(layers.spp(), 1));
   if (needs.primal) {
-    b.primal = intake.take("primal", frame.primal, exposure_, computes ? kLargest : kFinite);
+    b.primal = intake.take(&Frame::primal, exposure_, computes ? kLargest : kFinite);
   }
   if (needs.primal_variance) {
-    b.primal_variance = intake.take_variance("primal_variance", frame.primal_variance, exposure_);
+    b.primal_variance = intake.take_variance(&Frame::primal_variance, exposure_);
   }
   if (needs.gradients) {
-    if (!frame.mixed_primal.empty()) {
-      b.mixed_primal = intake.take("mixed_primal", frame.mixed_primal, exposure_, kLargest);
+    if (!layers[&Frame::mixed_primal].empty()) {
+      b.mixed_primal = intake.take(&Frame::mixed_primal, exposure_, kLargest);
     } else {
-      b.mixed_primal =
-          needs.primal ? b.primal : intake.take("primal", frame.primal, exposure_, kLargest);
+      b.mixed_primal = needs.primal ? b.primal : intake.take(&Frame::primal, exposure_, kLargest);
     }
     for (int axis = 0; axis < 2; ++axis) {
       const auto primal_difference = [&](int c, int x, int y) {
         return b.mixed_primal.at(c, x + 1 - axis, y + axis) - b.mixed_primal.at(c, x, y);
       };
-      b.gradient[axis] = intake.take(axis == 0 ? "dx" : "dy", axis == 0 ? frame.dx : frame.dy,
-                                     exposure_, kLargest, primal_difference);
+      b.gradient[axis] =
+          intake.take(axis == 0 ? &Frame::dx : &Frame::dy, exposure_, kLargest, primal_difference);
       clear_edges_that_leave(b.gradient[axis], axis);
     }
   }
   if (needs.gradient_variances) {
-    b.gradient_variance = {intake.take_variance("dx_variance", frame.dx_variance, exposure_),
-                           intake.take_variance("dy_variance", frame.dy_variance, exposure_)};
+    b.gradient_variance = {intake.take_variance(&Frame::dx_variance, exposure_),
+                           intake.take_variance(&Frame::dy_variance, exposure_)};
     for (int axis = 0; axis < 2; ++axis) clear_edges_that_leave(b.gradient_variance[axis], axis);
   }
   if (needs.features) {
-    const auto variance = [&](const char* name, const Image& image) {
-      return image.empty() ? Grid(frame.primal.width(), frame.primal.height(), 3)
-                           : intake.take_variance(name, image, 1);
+    const auto variance = [&](LayerMember layer) {
+      return layers[layer].empty() ? Grid(primal.width(), primal.height(), 3)
+                                   : intake.take_variance(layer, 1);
     };
-    b.albedo = intake.take("albedo", frame.albedo, 1, kLargest);
-    b.normal = intake.take("normal", frame.normal, 1, kLargest);
-    b.albedo_variance = variance("albedo_variance", frame.albedo_variance);
-    b.normal_variance = variance("normal_variance", frame.normal_variance);
+    b.albedo = intake.take(&Frame::albedo, 1, kLargest);
+    b.normal = intake.take(&Frame::normal, 1, kLargest);
+    b.albedo_variance = variance(&Frame::albedo_variance);
+    b.normal_variance = variance(&Frame::normal_variance);
   }
-  if (!frame.emission.empty()) emission_ = intake.take("emission", frame.emission, 1, kFinite);
+  if (!layers[&Frame::emission].empty()) emission_ = intake.take(&Frame::emission, 1, kFinite);
   intake.report(notify);
 }
 

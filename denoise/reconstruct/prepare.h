@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "grid/buffers.h"
-#include "image/frame.h"
+#include "reconstruct/layer_view.h"
 
 namespace delray {
 
@@ -17,6 +17,8 @@ struct Needs {
   bool features = false;  // albedo and normal; their variances count as zero if absent
   bool spp = false;
   bool halves = false;  // two independent ones, in place of the whole: see unbiased.h
+
+  bool is_primal_alone() const { return !gradients && !features; }
 };
 
 // A frame's layers, made ready for a method; and the way back.
@@ -24,7 +26,8 @@ class Prepared {
  public:
   // Throws Error, naming `method`, if a layer is absent or of the wrong size. Values that are not
   // finite are replaced, and `notify` is told how many.
-  Prepared(const Frame& frame, const Needs& needs, std::string_view method, const Notify& notify);
+  Prepared(const LayerView& layers, const Needs& needs, std::string_view method,
+           const Notify& notify);
 
   const Buffers& buffers() const { return buffers_; }
   // Undoes the change of exposure.

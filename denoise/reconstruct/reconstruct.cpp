@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "reconstruct/methods.h"
-#include "reconstruct/unbiased.h"
 
 namespace delray {
 
@@ -22,31 +21,33 @@ bool is_biased(const Reconstruction& reconstruction) {
   return find_method(reconstruction.method).bias != Bias::none;
 }
 
-bool is_biased(const Frame& frame) {
-  const std::string spec = setting(frame, "reconstruct");
+bool is_biased(const FrameHeader& frame) {
+  const std::string& spec = frame.reconstruction;
   const auto method = std::ranges::find(methods(), spec.substr(0, spec.find(':')), &Method::name);
-  return !setting(frame, "blur").empty() ||
+  return !frame.blurs.empty() ||
          (method == methods().end() ? !spec.empty() : method->bias != Bias::none);
 }
 
+std::string reference_reconstruction(bool gradients) {
+  return std::ranges::find(methods(), std::optional(integrator_with(gradients)),
+                           &Method::reference_of)
+      ->name;
+}
+
+bool has_error_bars(const Reconstruction& reconstruction, bool gradients) {
+  return find_method(reconstruction.method).reference_of == integrator_with(gradients);
+}
+
+bool uses_oidn(const Reconstruction& reconstruction) {
+  return reconstruction.fusion.oidn && reconstruction.fusion.rounds > 0;
+}
+
 void reconstruct(Frame& frame, const Reconstruction& reconstruction, const Notify& notify) {
-  const std::string prefix = "stage_";
   const Method& method = find_method(reconstruction.method);
   std::erase_if(frame.extra_layers,
-                [&](const auto& layer) { return layer.first.starts_with(prefix); });
-  if (method.needs.halves) {
-    frame.color = reconstruct_kept_halves(frame, notify);
-  } else {
-    const Prepared prepared(frame, method.needs, method.name, notify);
-    Inspect inspect;
-    if (reconstruction.intermediates) {
-      inspect = [&](const std::string& name, const Grid& image, bool radiance) {
-        frame.extra_layers[prefix + name] = radiance ? prepared.radiance(image) : image.to_image(1);
-      };
-    }
-    frame.color = prepared.final_image(method.run(prepared.buffers(), reconstruction, inspect));
-  }
-  frame.settings["reconstruct"] = reconstruction.spec;
+                [](const auto& layer) { return layer.first.starts_with(kStagePrefix); });
+  frame.color = method.run(method, frame, reconstruction, notify);
+  frame.reconstruction = reconstruction.spec;
 }
 
 }  // namespace delray

@@ -8,16 +8,11 @@
 namespace delray {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 // Takes what comes before `separator` off `text`, and the separator too.
 std::string_view take(std::string_view& text, char separator) {
   const std::string_view head = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(head.size() + 1, text.size()));
-  return trimmed(head);
+  return stripped(head);
 }
 
 }  // namespace
@@ -25,10 +20,10 @@ std::string_view take(std::string_view& text, char separator) {
 Reconstruction parse_reconstruction(std::string_view spec) {
   Reconstruction reconstruction;
   reconstruction.method = reconstruction.spec = find_method(take(spec, ':')).name;
-  while (!trimmed(spec).empty()) {
+  while (!stripped(spec).empty()) {
     std::string_view item = take(spec, ',');
     const std::string_view key = take(item, '=');
-    change_setting(reconstruction, key, trimmed(item));
+    change_setting(reconstruction, key, stripped(item));
   }
   return reconstruction;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// How a file is replaced in one step. Whether it may be is decided in image/guard.h, through which
+// How a file is replaced in one step. Whether it may be is decided in frame/guard.h, through which
 // everything is written.
 
 #include <filesystem>

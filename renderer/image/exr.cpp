@@ -20,6 +20,7 @@
 #include "core/error.h"
 #include "core/threads.h"
 #include "image/formats.h"
+#include "image/marks.h"
 
 namespace delray {
 namespace {
@@ -195,8 +196,8 @@ void read_exr_luminance_chroma(const fs::path& path, Image& image) {
   });
 }
 
-void write_exr(const fs::path& path, const ExrPart& part,
-               const std::vector<ExrPlane<const Image>>& planes, const Guard& guard) {
+void encode_exr(std::ofstream& stream, const fs::path& path, const ExrPart& part,
+                const std::vector<ExrPlane<const Image>>& planes) {
   naming_the_file("write", path, [&] {
     Imf::Header header(to_box(part.display), to_box(part.window));
     // Noisy floats hardly shrink, and compressing them takes longer than a short render.
@@ -208,12 +209,10 @@ void write_exr(const fs::path& path, const ExrPart& part,
     for (const ExrPlane<const Image>& plane : planes) {
       header.channels().insert(checked_name(path, plane.name), Imf::Channel(Imf::FLOAT));
     }
-    guard.write(path, [&](std::ofstream& stream) {
-      Imf::StdOFStream output(stream, path.c_str());
-      Imf::OutputFile file(output, header, kNoLibraryThreads);
-      file.setFrameBuffer(frame_buffer(part.window, planes));
-      file.writePixels(part.window.height);
-    });
+    Imf::StdOFStream output(stream, path.c_str());
+    Imf::OutputFile file(output, header, kNoLibraryThreads);
+    file.setFrameBuffer(frame_buffer(part.window, planes));
+    file.writePixels(part.window.height);
   });
 }
 

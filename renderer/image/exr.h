@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <iosfwd>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "image/guard.h"
 #include "image/image.h"
 
 namespace delray {
@@ -57,8 +57,8 @@ void read_exr_planes(const std::filesystem::path& path, const ExrPart& part,
 // Turns the first part's Y, RY and BY into RGB, and reads A if `image` has a fourth channel.
 void read_exr_luminance_chroma(const std::filesystem::path& path, Image& image);
 
-// Writes one part of float32 scan lines.
-void write_exr(const std::filesystem::path& path, const ExrPart& part,
-               const std::vector<ExrPlane<const Image>>& planes, const Guard& guard = {});
+// Encodes one part of float32 scan lines. `path` names the file in messages.
+void encode_exr(std::ofstream& stream, const std::filesystem::path& path, const ExrPart& part,
+                const std::vector<ExrPlane<const Image>>& planes);
 
 }  // namespace delray

@@ -36,7 +36,6 @@ void turn_upright(ImageFile& file, std::string_view jpeg);
 // Linear light as the values of a PNG that states this gamma.
 Image png_encoded(const Image& image, int32_t png_gamma);
 
-void write_pfm(const std::filesystem::path& path, const Image& image, bool only_copy,
-               const Guard& guard);
+void encode_pfm(std::ostream& stream, const Image& image, bool only_copy);
 
 }  // namespace delray

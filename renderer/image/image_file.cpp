@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <limits>
 
 #include "core/allowance.h"
+#include "core/draft.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -49,8 +51,8 @@ Image decode_levels(const ImageFile& file, const std::vector<Sample>& samples) {
   return image;
 }
 
-void write_plain_exr(const fs::path& path, const Image& image, const WriteOptions& options,
-                     const Guard& guard) {
+void encode_plain_exr(std::ofstream& stream, const fs::path& path, const Image& image,
+                      const WriteOptions& options) {
   ExrPart part;
   const Window whole = {0, 0, image.width(), image.height()};
   part.window = options.window.width > 0 ? options.window : whole;
@@ -59,7 +61,7 @@ void write_plain_exr(const fs::path& path, const Image& image, const WriteOption
   std::vector<ExrPlane<const Image>> planes;
   planes.reserve(image.channels());
   for (int c = 0; c < image.channels(); ++c) planes.push_back({{names.at(c)}, &image, c});
-  write_exr(path, part, planes, guard);
+  encode_exr(stream, path, part, planes);
 }
 
 }  // namespace
@@ -161,15 +163,15 @@ void require_room_for(const std::vector<fs::path>& outputs, const Window& size, 
   require_room(planned);
 }
 
-void write_image(const fs::path& path, const Image& image, const WriteOptions& options,
-                 const Guard& guard) {
+void encode_image(std::ofstream& stream, const fs::path& path, const Image& image,
+                  const WriteOptions& options) {
   switch (output_format(path)) {
     case OutputFormat::exr:
-      return write_plain_exr(path, image, options, guard);
+      return encode_plain_exr(stream, path, image, options);
     case OutputFormat::pfm:
-      return write_pfm(path, image, options.only_copy, guard);
+      return encode_pfm(stream, image, options.only_copy);
     case OutputFormat::png:
-      return write_png(path, png_encoded(image, options.png_gamma), options, guard);
+      return encode_png(stream, png_encoded(image, options.png_gamma), options);
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <limits>
 #include <vector>
 
-#include "image/guard.h"
 #include "image/image.h"
 #include "image/tone_map.h"
 
@@ -82,13 +82,13 @@ struct WriteOptions {
 // How a display is to decode what the tone map gives.
 int32_t png_gamma_of(ToneMap curve);
 
-// Writes a linear image with premultiplied alpha in the format that the name asks for: EXR and PFM
+// These fill a stream. Files are written by frame/image_output.h, under a guard.
+//
+// Encodes a linear image with premultiplied alpha in the format that `path` asks for: EXR and PFM
 // as float32, PNG with the options' gamma. PFM has no alpha.
-void write_image(const std::filesystem::path& path, const Image& image,
-                 const WriteOptions& options = {}, const Guard& guard = {});
-
-// Writes values from 0 to 1 that already have the options' gamma. Alpha is straight.
-void write_png(const std::filesystem::path& path, const Image& encoded,
-               const WriteOptions& options = {}, const Guard& guard = {});
+void encode_image(std::ofstream& stream, const std::filesystem::path& path, const Image& image,
+                  const WriteOptions& options);
+// Encodes values from 0 to 1 that already have the options' gamma. Alpha is straight.
+void encode_png(std::ostream& stream, const Image& encoded, const WriteOptions& options);
 
 }  // namespace delray

@@ -5,11 +5,13 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <ostream>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "core/threads.h"
 #include "image/formats.h"
+#include "image/marks.h"
 
 namespace delray {
 namespace {
@@ -69,21 +71,18 @@ ImageFile decode_pfm(const std::filesystem::path& path, std::string_view bytes) 
   return float_image_file(std::move(image));
 }
 
-void write_pfm(const std::filesystem::path& path, const Image& image, bool only_copy,
-               const Guard& guard) {
+void encode_pfm(std::ostream& stream, const Image& image, bool only_copy) {
   const int channels = image.channels() >= 3 ? 3 : 1;
-  guard.write(path, [&](std::ofstream& stream) {
-    stream << fmt::format("{}\n{} {}\n{}{}\n", channels == 3 ? "PF" : "Pf", image.width(),
-                          image.height(), kLittleEndian ? "-" : "",
-                          only_copy ? kPfmOnlyCopyMark : kPfmMark);
-    std::vector<float> row(size_t(image.width()) * channels);
-    for (int y = image.height() - 1; y >= 0; --y) {
-      for (int c = 0; c < channels; ++c) {
-        for (int x = 0; x < image.width(); ++x) row[x * channels + c] = image.at(c, x, y);
-      }
-      stream.write(reinterpret_cast<const char*>(row.data()), row.size() * sizeof(float));
+  stream << fmt::format("{}\n{} {}\n{}{}\n", channels == 3 ? "PF" : "Pf", image.width(),
+                        image.height(), kLittleEndian ? "-" : "",
+                        only_copy ? kPfmOnlyCopyMark : kPfmMark);
+  std::vector<float> row(size_t(image.width()) * channels);
+  for (int y = image.height() - 1; y >= 0; --y) {
+    for (int c = 0; c < channels; ++c) {
+      for (int x = 0; x < image.width(); ++x) row[x * channels + c] = image.at(c, x, y);
     }
-  });
+    stream.write(reinterpret_cast<const char*>(row.data()), row.size() * sizeof(float));
+  }
 }
 
 }  // namespace delray

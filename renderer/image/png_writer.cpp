@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <ostream>
 
 #include "core/threads.h"
 #include "image/deflate.h"
 #include "image/formats.h"
+#include "image/marks.h"
 
 namespace delray {
 namespace {
@@ -17,14 +19,14 @@ std::string big_endian(uint32_t value) {
   return {char(value >> 24U), char(value >> 16U), char(value >> 8U), char(value)};
 }
 
-void write_chunk(std::ofstream& stream, std::string_view type, std::string_view data) {
+void write_chunk(std::ostream& stream, std::string_view type, std::string_view data) {
   uint32_t sum = libdeflate_crc32(0, type.data(), type.size());
   sum = libdeflate_crc32(sum, data.data(), data.size());
   stream << big_endian(data.size()) << type << data << big_endian(sum);
 }
 
 // The specification asks for gAMA and cHRM beside sRGB, for decoders that don't know that chunk.
-void write_encoding(std::ofstream& stream, int32_t gamma) {
+void write_encoding(std::ostream& stream, int32_t gamma) {
   constexpr std::array kWhiteAndPrimaries = {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000};
   constexpr char kPerceptualIntent = 0;
   if (gamma == kSrgbGamma) write_chunk(stream, "sRGB", {&kPerceptualIntent, 1});
@@ -71,8 +73,7 @@ std::vector<uint8_t> filtered_rows(const Image& image, int sample_bytes) {
 
 }  // namespace
 
-void write_png(const std::filesystem::path& path, const Image& encoded, const WriteOptions& options,
-               const Guard& guard) {
+void encode_png(std::ostream& stream, const Image& encoded, const WriteOptions& options) {
   const int bits = options.png_bits;
   const std::vector<uint8_t> rows = filtered_rows(encoded, bits / 8);
   const std::string packed = deflated({reinterpret_cast<const char*>(rows.data()), rows.size()});
@@ -80,18 +81,16 @@ void write_png(const std::filesystem::path& path, const Image& encoded, const Wr
 
   constexpr std::array<char, 4> kColorTypes = {0, 4, 2, 6};
   constexpr size_t kChunkBytes = size_t(1) << 20U;
-  guard.write(path, [&](std::ofstream& stream) {
-    stream << "\x89PNG\r\n\x1a\n";
-    write_chunk(stream, "IHDR",
-                big_endian(encoded.width()) + big_endian(encoded.height()) +
-                    std::string{char(bits), kColorTypes.at(encoded.channels() - 1), 0, 0, 0});
-    write_chunk(stream, kPngMark, options.only_copy ? "1" : "");
-    write_encoding(stream, options.png_gamma);
-    for (size_t at = 0; at < data.size(); at += kChunkBytes) {
-      write_chunk(stream, "IDAT", data.substr(at, kChunkBytes));
-    }
-    write_chunk(stream, "IEND", "");
-  });
+  stream << "\x89PNG\r\n\x1a\n";
+  write_chunk(stream, "IHDR",
+              big_endian(encoded.width()) + big_endian(encoded.height()) +
+                  std::string{char(bits), kColorTypes.at(encoded.channels() - 1), 0, 0, 0});
+  write_chunk(stream, kPngMark, options.only_copy ? "1" : "");
+  write_encoding(stream, options.png_gamma);
+  for (size_t at = 0; at < data.size(); at += kChunkBytes) {
+    write_chunk(stream, "IDAT", data.substr(at, kChunkBytes));
+  }
+  write_chunk(stream, "IEND", "");
 }
 
 }  // namespace delray

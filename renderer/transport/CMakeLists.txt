@@ -1,1 +1,1 @@
-delray_module(transport USES scene)
+delray_module(transport USES frame scene)

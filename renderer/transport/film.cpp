@@ -55,16 +55,11 @@ void Film::add_edge(int x, int y, Side side, const EdgeEstimate& forward,
 
 std::vector<Image> Film::develop(int64_t spp, double unit, Frame& frame) const {
   const Window window = frame.window;
-  const auto make = [&](std::initializer_list<Image*> images) {
-    for (Image* image : images) *image = Image(window.width, window.height, 3);
-  };
-  make({&frame.primal, &frame.primal_variance, &frame.emission, &frame.albedo,
-        &frame.albedo_variance, &frame.normal, &frame.normal_variance});
-  if (gradient_pixels_ != nullptr) {
-    make({&frame.dx, &frame.dy, &frame.dx_variance, &frame.dy_variance, &frame.mixed_primal});
+  for (const Layer& layer : kLayerTable) {
+    if (!layer.is_traced(gradient_pixels_ != nullptr)) continue;
+    frame.*layer.image = Image(window.width, window.height, layer.channels());
   }
-  frame.depth = Image(window.width, window.height, 1);
-  std::vector<Image> coverage(coverage_.size(), frame.depth);
+  std::vector<Image> coverage(coverage_.size(), Image(window.width, window.height, 1));
 
   const auto count = double(spp);
   parallel_for(window.height, [&](int y) {

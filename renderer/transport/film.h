@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/memory.h"
-#include "image/frame.h"
+#include "frame/frame.h"
 #include "transport/batch.h"
 
 namespace delray {

@@ -245,11 +245,13 @@ Frame Tracer::frame() const {
   frame.samples = state_->traced;
   frame.tone_map = scene.defaults.tone_map;
   frame.scene_hash = scene.hash;
-  frame.settings[kRulesSetting] = kLatestRules;
-  frame.settings["integrator"] = state_->settings.gradients ? "gradient" : "path";
+  frame.rules = kLatestRules;
+  frame.integrator = integrator_with(state_->settings.gradients);
+  frame.rays = rays();
+  frame.bad_samples = bad_samples();
   std::vector<Image> coverage = state_->film.develop(frame.spp(), scene.unit, frame);
   for (size_t i = 0; i < coverage.size(); ++i) {
-    frame.extra_layers["coverage_" + state_->settings.objects[i]] = std::move(coverage[i]);
+    frame.extra_layers[coverage_layer(state_->settings.objects[i])] = std::move(coverage[i]);
   }
   return frame;
 }

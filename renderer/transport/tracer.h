@@ -4,13 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "image/frame.h"
+#include "frame/frame.h"
 #include "scene/world.h"
 
 namespace delray {
-
-// Sample indices are 32-bit numbers.
-inline constexpr int64_t kMaxSamples = int64_t(1) << 32;
 
 struct TraceSettings {
   bool gradients = true;

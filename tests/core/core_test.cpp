@@ -1,7 +1,11 @@
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 
 #include <atomic>
+#include <chrono>
 #include <cmath>
+#include <latch>
+#include <thread>
 
 #include "core/lane_math.h"
 #include "core/threads.h"
@@ -40,4 +44,29 @@ TEST_CASE("one call's threads limit nobody else's", "[core]") {
   const int many = int(usual) + 1;
   with_threads(many,
                [&] { with_threads(many + 5, [&] { CHECK(allowed() >= size_t(many + 5)); }); });
+}
+
+TEST_CASE("a call has all its threads at once while another has only one", "[core]") {
+  const int count = tbb::info::default_concurrency() + GENERATE(0, 3);
+  std::latch begun(1), done(1);
+  const std::jthread other([&] {
+    with_threads(1, [&] {
+      begun.count_down();
+      done.wait();
+    });
+  });
+  begun.wait();
+  // Each body waits for all the others. The deadline only keeps a failure from hanging.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  std::atomic<int> arrived = 0, met = 0;
+  with_threads(count, [&] {
+    parallel_for(count, [&](int) {
+      ++arrived;
+      while (arrived < count && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::yield();
+      if (arrived == count) ++met;
+    });
+  });
+  done.count_down();
+  CHECK(met == count);
 }

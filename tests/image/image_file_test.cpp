@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "frame/image_output.h"
 #include "image/exr.h"
 #include "samples.h"
 #include "support/catch.h"

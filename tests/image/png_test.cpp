@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "core/files.h"
+#include "frame/frame_file.h"
+#include "frame/image_output.h"
 #include "image/deflate.h"
-#include "image/frame_file.h"
 #include "samples.h"
 #include "support/images.h"
 

@@ -1,7 +1,7 @@
 #include "core/dispatch.h"
 #include "core/threads.h"
-#include "image/frame_file.h"
-#include "image/image_file.h"
+#include "frame/frame_file.h"
+#include "frame/image_output.h"
 #include "metrics/compare_files.h"
 #include "support/catch.h"
 #include "support/images.h"
@@ -103,7 +103,7 @@ TEST_CASE("delray compare", "[metrics]") {
   frame.full_width = 20;
   frame.full_height = 10;
   frame.color = make_image(20, 10, 3, [](int, int x, int y) { return x + 20 * y; });
-  frame.extra_layers["standard_error"] = constant(0.5);
+  frame.standard_error = constant(0.5);
   write_frame(scratch / "r.exr", frame);
   const Image crop =
       make_image(4, 3, 3, [](int, int x, int y) { return x + 5 + 20 * (y + 2) + 1; });

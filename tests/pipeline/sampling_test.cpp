@@ -1,10 +1,13 @@
-#include <random>
+#include <tbb/global_control.h>
+
 #include <set>
 
 #include "core/allowance.h"
+#include "core/threads.h"
+#include "frame/header_text.h"
+#include "frame/named_images.h"
+#include "pipeline/budget.h"
 #include "pipeline/farm.h"
-#include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
 #include "pipeline/machine.h"
 #include "pipeline/merge.h"
 #include "scene/load.h"
@@ -22,29 +25,11 @@ Scene example(const char* name, const std::vector<std::string>& overrides) {
 
 double largest_raw_difference(const Frame& a, const Frame& b) {
   double largest = 0;
-  for (const RawLayer& layer : kRawLayers) {
+  for (const Layer& layer : kLayerTable) {
+    if (!layer.is_raw()) continue;
     largest = std::max(largest, largest_difference(a.*layer.image, b.*layer.image));
   }
   return largest;
-}
-
-TEST_CASE("Every sample goes to one batch, whose own indices leave no gap", "[pipeline]") {
-  std::array<int64_t, kBatches> counts{};
-  std::mt19937_64 random(1);
-  int64_t sample = 0;
-  while (sample < kMaxSamples) {
-    const int64_t end = std::min(kMaxSamples, sample + 1 + int64_t(random() % (sample / 9 + 2)));
-    const BatchRun run = first_run({sample, end});
-    REQUIRE(run.own.begin == counts.at(run.batch));
-    REQUIRE(run.own.end > run.own.begin);
-    counts.at(run.batch) = run.own.end;
-    sample += run.own.end - run.own.begin;
-    REQUIRE(sample <= end);
-    for (int batch = 0; batch < kBatches; ++batch) {
-      REQUIRE(parts()[2 + batch].spp({{0, sample}}) == counts.at(batch));
-    }
-    REQUIRE(counts.front() <= std::max<int64_t>(2 * counts.back(), 1));
-  }
 }
 
 TEST_CASE("No batch has a render's seed, or another batch's", "[pipeline]") {
@@ -57,14 +42,6 @@ TEST_CASE("No batch has a render's seed, or another batch's", "[pipeline]") {
       }
     }
   }
-}
-
-TEST_CASE("Missing samples are the gaps", "[pipeline]") {
-  using Ranges = std::vector<SampleRange>;
-  CHECK(missing_samples({2, 20}, {{9, 12}, {0, 4}, {30, 40}}) == Ranges{{4, 9}, {12, 20}});
-  CHECK(missing_samples({0, 4}, {{0, 8}}).empty());
-  CHECK(joined({{4, 6}}, {{0, 4}}) == Ranges{{0, 6}});
-  CHECK_THROWS_WITH(joined({{3, 6}}, {{0, 4}}), ContainsSubstring("3:4"));
 }
 
 TEST_CASE("A picture that is traced in bands is the tracer's", "[pipeline]") {
@@ -93,9 +70,9 @@ TEST_CASE("A packed scene traces what the scene does", "[pipeline]") {
       pack_frame(PackedScene(pack_scene(world.scene)).trace(pack_sampling(sampling), {3, 9}));
   const Frame remote = unpack_frame(bytes);
   CHECK(largest_raw_difference(local, remote) == 0);
-  CHECK(largest_difference(local.extra_layers.at("batch4_dx"),
-                           remote.extra_layers.at("batch4_dx")) == 0);
-  CHECK(local.settings == remote.settings);
+  REQUIRE_FALSE(local.batches[3].dx.empty());
+  CHECK(largest_difference(local.batches[3].dx, remote.batches[3].dx) == 0);
+  CHECK(settings_text(local) == settings_text(remote));
   CHECK(local.samples == remote.samples);
   CHECK_THROWS_WITH(unpack_frame(bytes.substr(0, bytes.size() - 1)),
                     ContainsSubstring("cut short"));
@@ -120,6 +97,30 @@ TEST_CASE("A stopped reference resumes to the uninterrupted one", "[pipeline]") 
   CHECK(resumed.samples == whole.samples);
   CHECK(largest_raw_difference(resumed, whole) < 1e-5);
   CHECK(largest_difference(merge(options.outputs, {}, {}).frame.color, whole.color) < 1e-4);
+}
+
+TEST_CASE("A frame has the channels that were planned for it", "[pipeline]") {
+  RenderOptions options;
+  options.scene = DELRAY_SOURCE_DIR "/scenes/box.json";
+  options.overrides = {"camera.resolution=16"};
+  options.samples = {0, kBatches};
+  options.gradients = GENERATE(true, false);
+  for (const auto make : {render, reference}) {
+    const Frame frame = make(options, {}).frame;
+    const Sampling sampling = {{options.gradients, 0, {}, {}}, frame.sequence};
+    CHECK(bytes_of(frame) == Image::bytes(frame.window, frame_channels(sampling, {})));
+  }
+}
+
+TEST_CASE("A world that is built on one thread limits nobody else's", "[pipeline]") {
+  const auto allowed = [] {
+    return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  };
+  const size_t usual = allowed();
+  with_threads(1, [&] {
+    const World world(example("box.json", {}));
+    CHECK(allowed() == usual);
+  });
 }
 
 TEST_CASE("Container limits count, wherever they are set", "[pipeline]") {

@@ -1,10 +1,10 @@
 #include <cmath>
 
 #include "core/threads.h"
+#include "frame/frame_sum.h"
 #include "pipeline/accumulator.h"
-#include "pipeline/error_bars.h"
 #include "pipeline/finishing.h"
-#include "pipeline/frame_sum.h"
+#include "reconstruct/error_bars.h"
 #include "reconstruct/unbiased.h"
 #include "scene/load.h"
 #include "support/catch.h"
@@ -53,7 +53,7 @@ double mean_over_pixels(Term term) {
 }
 
 double square(double x) { return x * x; }
-const Image& error_of(const Frame& frame) { return frame.extra_layers.at(kStandardErrorLayer); }
+const Image& error_of(const Frame& frame) { return frame.standard_error; }
 
 // Less the truth's own noise.
 double relmse(const Image& image) {

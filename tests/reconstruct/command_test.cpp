@@ -1,6 +1,6 @@
+#include "frame/frame_file.h"
+#include "frame/image_output.h"
 #include "image/exr.h"
-#include "image/frame_file.h"
-#include "image/image_file.h"
 #include "support/catch.h"
 #include "support/scratch.h"
 #include "synthetic.h"

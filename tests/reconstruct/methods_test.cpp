@@ -36,6 +36,25 @@ TEST_CASE("A bad spec is refused with its cause", "[reconstruct]") {
   CHECK(spaced.filter.levels == 3);
 }
 
+TEST_CASE("Each integrator has one method for references, and it is unbiased", "[reconstruct]") {
+  for (const bool gradients : {true, false}) {
+    const auto is_it = [&](const Method& method) {
+      return has_error_bars(parse_reconstruction(method.name), gradients);
+    };
+    REQUIRE(std::ranges::count_if(methods(), is_it) == 1);
+    const Reconstruction method = parse_reconstruction(reference_reconstruction(gradients));
+    CHECK_FALSE(is_biased(method));
+    CHECK(needs_gradients(method) == gradients);
+  }
+}
+
+TEST_CASE("With no rounds, fused needs no denoiser", "[reconstruct]") {
+  const Frame frame = synthetic_frame(20, 10, 4);
+  CHECK_FALSE(uses_oidn(parse_reconstruction("fused:prior=oidn,rounds=0")));
+  CHECK(largest_difference(reconstructed(frame, "fused:prior=oidn,rounds=0"),
+                           reconstructed(frame, "fused:rounds=0")) == 0);
+}
+
 TEST_CASE("Every setting of filtered changes the image", "[reconstruct]") {
   Frame frame = synthetic_frame(40, 30, 16);
   frame.dx.at(1, 20, 20) = 3;
@@ -58,7 +77,7 @@ TEST_CASE("Every method lowers the error, and leaves the raw layers alone", "[re
     Frame frame = original;
     reconstruct(frame, parse_reconstruction(spec), {});
     CHECK(relative_mse(frame.color, original.color) < noisy / 5);
-    CHECK(frame.settings.at("reconstruct") == spec);
+    CHECK(frame.reconstruction == spec);
     CHECK(largest_difference(frame.primal, original.primal) == 0);
     CHECK(largest_difference(frame.dx, original.dx) == 0);
   }

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "image/frame.h"
+#include "frame/frame.h"
 
 namespace delray::test {
 

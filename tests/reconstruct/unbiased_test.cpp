@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
 #include "support/catch.h"
 #include "support/scratch.h"
 #include "synthetic.h"
@@ -68,7 +68,10 @@ TEST_CASE("unbiased reads the halves that a saved frame keeps", "[reconstruct]")
   const Frame first = synthetic_frame(40, 30, 12, 1, 1), second = synthetic_frame(40, 30, 4, 1, 2);
   Frame whole = synthetic_frame(40, 30, 16);
   CHECK_THROWS_WITH(reconstructed(whole, "unbiased"), ContainsSubstring("two independent halves"));
-  keep_halves(whole, first, second);
+  whole.sequence = Sequence::batches;
+  // Of these, 12 go to the first half and 4 to the second.
+  whole.samples = {{0, 8}, {32, 36}, {40, 44}};
+  whole.halves = {LayerSet(first), LayerSet(second)};
   const Scratch scratch;
   write_frame(scratch / "frame.exr", whole);
   const Image image = reconstructed(read_frame(scratch / "frame.exr"), "unbiased");

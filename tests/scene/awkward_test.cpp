@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "folder.h"
-#include "image/image_file.h"
+#include "frame/image_output.h"
 #include "reconstruct/methods.h"
 #include "reconstruct/reconstruct.h"
 #include "transport/tracer.h"

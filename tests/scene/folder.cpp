@@ -1,6 +1,6 @@
 #include "folder.h"
 
-#include "image/image_file.h"
+#include "frame/image_output.h"
 
 namespace delray::test {
 

@@ -121,7 +121,7 @@ TEST_CASE("A packed scene keeps its tiles, relief and vertex colours", "[scene]"
   for (const auto layer : {&Frame::albedo, &Frame::normal, &Frame::primal}) {
     CHECK(largest_difference(remote.*layer, local.*layer) == 0);
   }
-  CHECK(setting(remote, kRulesSetting) == kLatestRules);
+  CHECK(remote.rules == kLatestRules);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "commands.h"
-#include "image/guard.h"
+#include "frame/guard.h"
 #include "scene/load.h"
 
 namespace delray {

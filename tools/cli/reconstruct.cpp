@@ -31,8 +31,10 @@ Work declare_reconstruct(CLI::App& app) {
   const CLI::Option* quiet = app.add_flag("--quiet")->description("Print only warnings and errors");
 
   const std::string group = "Separate buffers, as EXR or PFM files, in place of the frame's";
-  for (const BufferName& buffer : buffer_names()) {
-    app.add_option(buffer.option, request->buffers[buffer.option], buffer.help)
+  for (const Layer& layer : kLayerTable) {
+    if (!layer.is_buffer()) continue;
+    const std::string option = buffer_option(layer);
+    app.add_option(option, request->buffers[option], layer.buffer_help)
         ->type_name("FILE")
         ->group(group);
   }
@@ -43,8 +45,8 @@ Work declare_reconstruct(CLI::App& app) {
   return [request, quiet] {
     const Frame frame = reconstruct_files(*request, print_message);
     if (quiet->count() == 0) {
-      print_message(fmt::format("{} took {:.3f} s", frame.settings.at("reconstruct"),
-                                frame.seconds.at("reconstruct")));
+      print_message(fmt::format("{} took {:.3f} s", frame.reconstruction,
+                                frame.seconds.reconstruct.value_or(0)));
     }
     return 0;
   };

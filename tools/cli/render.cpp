@@ -9,7 +9,6 @@
 #include "commands.h"
 #include "core/dispatch.h"
 #include "declare_option.h"
-#include "pipeline/layers.h"
 #include "pipeline/merge.h"
 #include "reconstruct/reconstruct.h"
 #include "terminal.h"
@@ -38,9 +37,8 @@ void declare_instruction_set(CLI::App& app) {
 
 void print_result(const RenderResult& result, Task task, const Arguments& arguments) {
   const Frame& frame = result.frame;
-  const std::string error = setting(frame, "relmse");
-  if (task != Task::render && !error.empty()) {
-    fmt::print("estimated relMSE {} at {} spp\n", error, frame.spp());
+  if (task != Task::render && frame.relmse) {
+    fmt::print("estimated relMSE {:.6g} at {} spp\n", *frame.relmse, frame.spp());
   }
   if (arguments.quiet) return;
   std::vector<std::string> names(result.written.begin(), result.written.end());

@@ -29,7 +29,7 @@ void on_signal(int number) {
 void catch_signals() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
-  // The usual warning of a batch system's time limit.
+  // The usual warning of a job scheduler's time limit.
   std::signal(SIGUSR1, on_signal);
   // `nohup` has it ignored.
   if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "image/image_file.h"
+#include "frame/image_output.h"
 #include "scene/load.h"
 
 namespace delray::fuzz {

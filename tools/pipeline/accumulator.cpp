@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "core/stopwatch.h"
-#include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
+#include "frame/frame_sum.h"
 #include "transport/revision.h"
 
 namespace delray {
@@ -36,8 +35,10 @@ void paste(Frame& whole, Frame band) {
                   to.row(c, band.window.y - whole.window.y));
     }
   };
-  for (const RawLayer& layer : kRawLayers) paste_layer(whole.*layer.image, band.*layer.image);
+  for (const Layer& layer : kLayerTable) paste_layer(whole.*layer.image, band.*layer.image);
   for (auto& [name, image] : band.extra_layers) paste_layer(whole.extra_layers[name], image);
+  whole.rays += band.rays;
+  whole.bad_samples += band.bad_samples;
 }
 
 }  // namespace
@@ -51,13 +52,13 @@ Frame blank_frame(const Scene& scene, const Sampling& sampling) {
   frame.seed = sampling.seed;
   frame.tone_map = scene.defaults.tone_map;
   frame.scene_hash = scene.hash;
-  frame.settings["integrator"] = sampling.gradients ? "gradient" : "path";
-  set_sequence(frame, sampling.sequence);
+  frame.integrator = integrator_with(sampling.gradients);
+  frame.sequence = sampling.sequence;
   return frame;
 }
 
-void record_rules(Frame& frame, const World& world) {
-  frame.settings[kRulesSetting] = DELRAY_DISPATCH(is_revised)(world) ? kLatestRules : kFirstRules;
+void record_rules(FrameHeader& frame, const World& world) {
+  frame.rules = DELRAY_DISPATCH(is_revised)(world) ? kLatestRules : kFirstRules;
 }
 
 Accumulator::Accumulator(const World& world, Sampling sampling)
@@ -102,7 +103,7 @@ void Accumulator::add(Frame frame) {
 }
 
 int64_t Accumulator::bad_samples() const {
-  int64_t count = tally(settled_, kBadSamplesSetting);
+  int64_t count = settled_.bad_samples;
   for (const std::unique_ptr<Tracer>& tracer : tracers_) count += tracer->bad_samples();
   return count;
 }
@@ -111,13 +112,11 @@ Frame Accumulator::develop(bool release) {
   Frame frame = blank_;
   for (std::unique_ptr<Tracer>& tracer : tracers_) {
     paste(frame, tracer->frame());
-    add_to_tally(frame, kRaysSetting, tracer->rays());
-    add_to_tally(frame, kBadSamplesSetting, tracer->bad_samples());
     if (release) tracer.reset();
   }
   frame.samples = open_samples_;
-  frame.seconds["render"] = open_seconds_;
-  if (sampling_.sequence != Sequence::plain) fill_parts(frame, batch_);
+  frame.seconds.render = open_seconds_;
+  if (sampling_.sequence != Sequence::plain) copy_to_batch(frame, batch_);
   return frame;
 }
 

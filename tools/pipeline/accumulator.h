@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "pipeline/batches.h"
+#include "frame/batches.h"
 #include "transport/tracer.h"
 
 namespace delray {
@@ -18,8 +18,8 @@ struct Sampling : TraceSettings {
 
 // Says what is sampled, and has no samples or layers.
 Frame blank_frame(const Scene& scene, const Sampling& sampling);
-// Sets kRulesSetting, which takes a few thousand paths.
-void record_rules(Frame& frame, const World& world);
+// Sets frame.rules, which takes a few thousand paths.
+void record_rules(FrameHeader& frame, const World& world);
 
 // A frame that grows, by tracing or from frames that were traced elsewhere. Unlike a Tracer it can
 // deal the samples to batches, which the method `unbiased` needs.

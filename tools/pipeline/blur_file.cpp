@@ -2,8 +2,8 @@
 
 #include "blur/blur.h"
 #include "core/allowance.h"
-#include "image/frame_file.h"
-#include "image/image_file.h"
+#include "frame/frame_file.h"
+#include "frame/image_output.h"
 
 namespace delray {
 namespace {
@@ -29,11 +29,10 @@ void blur_frame_file(const BlurRequest& request, const std::vector<Blur>& blurs,
   Frame frame = read_frame(request.input);
   require_resources(request, frame.color, count_channels(request.input));
   for (const Blur& blur : blurs) blur_frame(frame, blur);
-  std::string& applied = frame.settings["blur"];
-  for (const std::string& spec : request.specs) applied += (applied.empty() ? "" : "\n") + spec;
+  frame.blurs.append_range(request.specs);
   // A blurred reference must not pass for one.
-  frame.extra_layers.erase(kStandardErrorLayer);
-  frame.settings.erase("relmse");
+  frame.standard_error = {};
+  frame.relmse.reset();
   write_each(request, [&](const fs::path& path) { write_output(path, frame, Layers::all, guard); });
 }
 

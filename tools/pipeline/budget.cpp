@@ -7,8 +7,14 @@
 namespace delray {
 
 int frame_channels(const Sampling& sampling, const Reconstruction& method) {
-  int channels = sampling.gradients ? 40 : 25;
-  if (sampling.sequence != Sequence::plain) channels += sampling.gradients ? 142 : 28;
+  const bool in_batches = sampling.sequence != Sequence::plain;
+  int channels = in_batches ? batch_channels(sampling.gradients) : 0;
+  for (const Layer& layer : kLayerTable) {
+    if (layer.is_traced(sampling.gradients) || layer.origin == Layer::Origin::finishing ||
+        (in_batches && layer.origin == Layer::Origin::error_bars)) {
+      channels += layer.channels();
+    }
+  }
   return channels + int(sampling.objects.size()) + (method.intermediates ? 30 : 0);
 }
 

@@ -1,12 +1,9 @@
 #include "pipeline/error_target.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.h"
-#include "pipeline/batches.h"
+#include "frame/frame.h"
 
 namespace delray {
 namespace {
@@ -17,30 +14,27 @@ constexpr double kWitnessGap = 1.5;
 // In samples of the whole picture: too few to stop on, and enough to need no witness.
 constexpr double kFewSamples = 1 << 16, kManySamples = 1 << 23;
 constexpr int64_t kManySpp = 256;
-// Caustics are looked for down to this share of the picture, and with up to this many samples.
+// Caustics are looked for down to this fraction of the picture, and with up to this many samples.
 constexpr double kLeastCaustic = 0.01, kMostForCaustics = 1 << 28;
 
 }  // namespace
 
 // A light that is brighter than the spp makes fireflies of more than 1. A small picture gets the
 // samples to meet some, and a large one has them already.
-ErrorChecks::ErrorChecks(const Frame& header, const RareLight& light)
+ErrorChecks::ErrorChecks(const FrameHeader& header, const RareLight& light)
     : light_(light),
       pixels_(double(header.window.width) * header.window.height),
       least_spp_(std::clamp(light.brightest, kFewSamples / pixels_, 16 * kFewSamples / pixels_)) {
-  const std::string text = setting(header, kErrorChecksSetting);
-  for (const std::string_view item : split(text, ',')) {
-    const std::vector<std::string_view> pair = split(item, ':');
-    const auto spp = parse_number<int64_t>(pair.front());
-    const auto error = parse_number<double>(pair.back());
-    if (spp > 0 && spp <= header.spp() && error >= 0) add(*spp, *error);
+  for (const auto& [spp, error] : header.error_checks) {
+    if (spp > 0 && spp <= header.spp() && error >= 0) add(spp, error);
   }
 }
 
 void ErrorChecks::add(int64_t spp, double error) {
   // Estimates from before the first light was found say nothing about later ones.
-  std::erase_if(checks_,
-                [&](const Check& check) { return check.spp >= spp || std::isinf(check.error); });
+  std::erase_if(checks_, [&](const ErrorCheck& check) {
+    return check.spp >= spp || std::isinf(check.error);
+  });
   if (spp < kFirstCheck) return;
   checks_.push_back({spp, error});
   while (checks_.size() > 2 && kWitnessGap * double(checks_[1].spp) <= double(spp)) {
@@ -48,21 +42,13 @@ void ErrorChecks::add(int64_t spp, double error) {
   }
 }
 
-void ErrorChecks::record(Frame& frame) const {
-  std::vector<std::string> items;
-  items.reserve(checks_.size());
-  for (const Check& check : checks_) items.push_back(fmt::format("{}:{}", check.spp, check.error));
-  frame.settings.erase(kErrorChecksSetting);
-  if (!items.empty()) frame.settings[kErrorChecksSetting] = fmt::to_string(fmt::join(items, ","));
-}
-
 bool ErrorChecks::has_witness() const {
   return kWitnessGap * double(checks_.front().spp) <= double(checks_.back().spp);
 }
 
-// A missing caustic of brightness 0.1, over a share f of the picture, adds about f to the relMSE. A
-// path that finds it carries about half the light's radiance L, so one in 5 L / f does. Three times
-// as many paths miss it only once in twenty runs.
+// A missing caustic of brightness 0.1, over a fraction f of the picture, adds about f to the
+// relMSE. A path that finds it carries about half the light's radiance L, so one in 5 L / f does.
+// Three times as many paths miss it only once in twenty runs.
 double ErrorChecks::spp_for_caustics(double error) const {
   if (!light_.has_caustics) return 0;
   return std::min(15 * light_.brightest / std::max(error, kLeastCaustic), kMostForCaustics) /
@@ -77,7 +63,7 @@ double ErrorChecks::expected_spp(double target) const {
     expected = std::max(expected, kWitnessGap * double(checks_.front().spp));
   }
   // The error falls as 1 / spp, and the worst of the recent forecasts counts.
-  for (const Check& check : checks_) {
+  for (const ErrorCheck& check : checks_) {
     expected = std::max(expected, double(check.spp) * check.error / target);
   }
   return expected;

@@ -8,23 +8,21 @@
 
 #include <vector>
 
-#include "image/frame.h"
+#include "frame/header.h"
 #include "scene/rare_light.h"
 
 namespace delray {
 
-// The estimates so far, as "SPP:ERROR,SPP:ERROR".
-inline constexpr const char* kErrorChecksSetting = "error_checks";
-
 class ErrorChecks {
  public:
   // Goes on from those that the header records.
-  explicit ErrorChecks(const Frame& header, const RareLight& light = {});
+  explicit ErrorChecks(const FrameHeader& header, const RareLight& light = {});
 
   // `error` is infinite if the frame has no estimate. Replaces any check of as many samples or
   // more.
   void add(int64_t spp, double error);
-  void record(Frame& frame) const;
+  // For the header to record.
+  const std::vector<ErrorCheck>& recent() const { return checks_; }
 
   // Whether the latest check, which must be of `spp` samples, shows the target to be reached.
   bool confirm(double target, int64_t spp) const;
@@ -39,16 +37,11 @@ class ErrorChecks {
   int64_t next_spp(double target, int64_t spp) const;
 
  private:
-  struct Check {
-    int64_t spp;
-    double error;
-  };
-
   bool has_witness() const;
 
   RareLight light_;
   double pixels_, least_spp_;
-  std::vector<Check> checks_;  // the latest, and as many before it as still count
+  std::vector<ErrorCheck> checks_;  // the latest, and as many before it as still count
 };
 
 }  // namespace delray

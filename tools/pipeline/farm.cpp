@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include "core/memory.h"
+#include "frame/header_text.h"
 #include "pipeline/build_id.h"
-#include "pipeline/layers.h"
 
 namespace delray {
 namespace {
@@ -124,11 +124,23 @@ class Archive {
     copy(image.row(0, 0), sizeof(float) * image.stride() * shape[1] * shape[2]);
   }
 
+  // It goes as it would in a file.
+  void visit(FrameHeader& header) {
+    ExrPart part = unpacking_ ? ExrPart() : exr_header(header);
+    (*this)(part.window, part.display, part.text);
+    if (unpacking_) header = parse_header("a packed frame", part);
+  }
+
+  void visit(LayerSet& layers) {
+    for (const Layer& layer : kLayerTable) visit(layers.*layer.image);
+  }
+
   void visit(Frame& frame) {
-    (*this)(frame.window, frame.full_width, frame.full_height, frame.seed, frame.samples,
-            frame.tone_map, frame.scene_hash, frame.settings, frame.seconds, frame.color,
-            frame.extra_layers);
-    for (const RawLayer& layer : kRawLayers) visit(frame.*layer.image);
+    visit(static_cast<FrameHeader&>(frame));
+    visit(static_cast<LayerSet&>(frame));
+    for (LayerSet& half : frame.halves) visit(half);
+    for (LayerSet& batch : frame.batches) visit(batch);
+    visit(frame.extra_layers);
   }
 
   bool unpacking_ = false;

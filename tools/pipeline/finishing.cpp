@@ -6,9 +6,8 @@
 
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "pipeline/batches.h"
-#include "pipeline/error_bars.h"
-#include "pipeline/layers.h"
+#include "frame/batches.h"
+#include "reconstruct/error_bars.h"
 
 namespace delray {
 namespace {
@@ -33,19 +32,14 @@ Reconstruction choose_method(const RenderOptions& options, const FinishingDefaul
     notify(fmt::format("{} asks for {}, which needs gradients: using none", defaults.source,
                        method.method));
   }
-  if (!options.gradients) return {};
-  return parse_reconstruction(reference ? "unbiased" : default_reconstruction());
+  if (reference) return parse_reconstruction(reference_reconstruction(options.gradients));
+  return options.gradients ? parse_reconstruction(default_reconstruction()) : Reconstruction();
 }
 
 }  // namespace
 
-FinishingDefaults finishing_of(const Frame& frame, const std::string& source) {
-  FinishingDefaults defaults{source, setting(frame, "reconstruct"), {}, setting(frame, "masks")};
-  const std::string specs = setting(frame, "blur");
-  for (const std::string_view spec : split(specs, '\n')) {
-    if (!spec.empty()) defaults.blurs.emplace_back(spec);
-  }
-  return defaults;
+FinishingDefaults finishing_of(const FrameHeader& frame, const std::string& source) {
+  return {source, frame.reconstruction, frame.blurs, frame.mask_folder.value_or("")};
 }
 
 std::vector<std::string> Finishing::objects() const {
@@ -81,8 +75,7 @@ Finishing plan_finishing(const RenderOptions& options, const FinishingDefaults& 
     finishing.blurs.push_back(inherited ? naming(defaults.source, read) : read());
     finishing.blur_specs.push_back(spec);
   }
-  if (reference &&
-      (method.method != (options.gradients ? "unbiased" : "none") || !finishing.blurs.empty())) {
+  if (reference && (!has_error_bars(method, options.gradients) || !finishing.blurs.empty())) {
     throw UsageError(
         "a reference takes no blur and no other method: run delray blur or delray reconstruct on "
         "it afterwards");
@@ -97,57 +90,52 @@ Reconstruction method_for_saved(bool gradients, const std::string& spec, const s
   return method;
 }
 
-void rehearse(const Finishing& finishing, const Frame& shape) {
+void rehearse(const Finishing& finishing, const FrameHeader& shape) {
   for (const Blur& blur : finishing.blurs) {
-    check_blur(blur, shape.window, {0, 0, shape.full_width, shape.full_height});
+    check_blur(blur, shape.window, shape.display());
   }
-  // A setting may call for a library that is not installed.
+  // The library may not be installed.
   const Reconstruction& method = finishing.reconstruction;
-  if (method.spec == method.method || needs_halves(method)) return;
+  if (!uses_oidn(method)) return;
   Frame pixel;
   pixel.window = {0, 0, pixel.full_width = 1, pixel.full_height = 1};
   pixel.samples = {{0, 1}};
-  for (const RawLayer& layer : kRawLayers) pixel.*layer.image = Image(1, 1, 3);
-  pixel.depth = Image(1, 1, 1);
+  for (const Layer& layer : kLayerTable) pixel.*layer.image = Image(1, 1, layer.channels());
   reconstruct(pixel, method, [](const std::string&) {});
 }
 
 void finish_frame(Frame& frame, const Finishing& finishing, const Notify& notify) {
   const Stopwatch watch;
-  if (const int64_t count = tally(frame, kBadSamplesSetting); count > 0) {
+  if (frame.bad_samples > 0) {
     notify(
         fmt::format("{} samples were NaN or infinite, and count as black: look for extreme sizes "
                     "or brightnesses in the scene",
-                    count));
+                    frame.bad_samples));
   }
-  frame.extra_layers.erase(kStandardErrorLayer);
-  for (const char* key : {"relmse", "blur", "masks"}) frame.settings.erase(key);
+  frame.standard_error = {};
+  frame.relmse.reset();
+  frame.blurs.clear();
+  frame.mask_folder.reset();
 
   const Reconstruction& method = finishing.reconstruction;
-  if (needs_halves(method) && sequence_of(frame) != Sequence::plain && !has_both_halves(frame)) {
-    notify("these samples all lie in one half, so the image is that of l2, with no error bars");
-    reconstruct(frame, parse_reconstruction("l2"), notify);
-    frame.settings["reconstruct"] = method.spec;
-  } else {
-    reconstruct(frame, method, notify);
-  }
-  const bool unbiased = frame.dx.empty() ? method.method == "none" : needs_halves(method);
-  if (unbiased && finishing.blurs.empty() && has_both_halves(frame)) {
+  reconstruct(frame, method, notify);
+  if (has_error_bars(method, !frame.dx.empty()) && finishing.blurs.empty() &&
+      has_both_halves(frame)) {
     add_standard_error(frame);
-    if (const std::optional<double> error = estimated_relmse(frame)) {
-      frame.settings["relmse"] = fmt::format("{:.6g}", *error);
-    } else {
+    frame.relmse = estimated_relmse(frame);
+    if (!frame.relmse) {
       notify("the image is black: no sample has found any light, so its error is not known");
     }
   }
-  frame.seconds["reconstruct"] = watch.seconds();
+  const double reconstructing = watch.seconds();
+  frame.seconds.reconstruct = reconstructing;
 
   for (const Blur& blur : finishing.blurs) {
     blur_frame(frame, blur);
-    frame.settings["blur"] = fmt::to_string(fmt::join(finishing.blur_specs, "\n"));
-    if (!blur.mask.empty()) frame.settings["masks"] = finishing.folder.string();
+    frame.blurs = finishing.blur_specs;
+    if (!blur.mask.empty()) frame.mask_folder = finishing.folder;
   }
-  frame.seconds["post"] = watch.seconds() - frame.seconds["reconstruct"];
+  frame.seconds.post = watch.seconds() - reconstructing;
 }
 
 }  // namespace delray

@@ -21,7 +21,7 @@ struct FinishingDefaults {
 };
 
 // What finish_frame recorded.
-FinishingDefaults finishing_of(const Frame& frame, const std::string& source);
+FinishingDefaults finishing_of(const FrameHeader& frame, const std::string& source);
 
 struct Finishing {
   Reconstruction reconstruction;
@@ -42,10 +42,10 @@ Finishing plan_finishing(const RenderOptions& options, const FinishingDefaults& 
 Reconstruction method_for_saved(bool gradients, const std::string& spec, const std::string& prior);
 
 // Throws now what would otherwise go wrong only after a frame of this shape has been traced.
-void rehearse(const Finishing& finishing, const Frame& shape);
+void rehearse(const Finishing& finishing, const FrameHeader& shape);
 
-// Makes frame.color, with a standard error and the setting "relmse" where that is unbiased and the
-// samples are in batches. Records the seconds of "reconstruct" and "post".
+// Makes frame.color, with a standard error and an estimated relMSE where that is unbiased and the
+// samples are in batches. Records the seconds of reconstruct and post.
 void finish_frame(Frame& frame, const Finishing& finishing, const Notify& notify);
 
 }  // namespace delray

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "core/allowance.h"
+#include "frame/frame_sum.h"
+#include "frame/header_text.h"
 #include "image/image_file.h"
 #include "pipeline/budget.h"
-#include "pipeline/error_target.h"
-#include "pipeline/frame_sum.h"
-#include "pipeline/plan.h"
+#include "pipeline/outputs.h"
 
 namespace delray {
 namespace {
@@ -17,22 +17,22 @@ namespace {
 namespace fs = std::filesystem;
 
 // The header that the sum will have. Throws unless the frames add up.
-Frame add_headers(const std::vector<fs::path>& inputs, const Notify& notify) {
-  std::vector<Frame> headers;
+FrameHeader add_headers(const std::vector<fs::path>& inputs, const Notify& notify) {
+  std::vector<FrameHeader> headers;
   std::vector<SampleRange> samples;
   for (const fs::path& input : inputs) {
-    Frame header = read_raw_header(input);
+    FrameHeader header = read_raw_header(input);
     for (size_t i = 0; i < headers.size(); ++i) {
       require_compatible(headers[i], inputs[i].string(), header, input.string(),
                          "shares of one picture have one seed, and differ in --samples");
     }
-    if (is_unfinished(header)) {
+    if (header.unfinished) {
       notify(fmt::format("{} is unfinished, at {} spp", input.string(), header.spp()));
     }
     samples = joined(samples, header.samples);
     headers.push_back(std::move(header));
   }
-  Frame sum = std::move(headers.front());
+  FrameHeader sum = std::move(headers.front());
   sum.samples = std::move(samples);
   return sum;
 }
@@ -53,10 +53,10 @@ RenderResult merge(const std::vector<fs::path>& inputs, RenderOptions options,
   if (inputs.empty()) throw UsageError("there are no frames to merge");
   if (!options.reconstruct.empty()) parse_reconstruction(options.reconstruct);
   Outputs outputs(options, hooks.notify);
-  const Frame header = add_headers(inputs, hooks.notify);
+  const FrameHeader header = add_headers(inputs, hooks.notify);
   mention_gaps(header.samples, hooks.notify);
-  options.gradients = setting(header, "integrator") != "path";
-  const Sequence sequence = sequence_of(header);
+  options.gradients = header.integrator != Integrator::path;
+  const Sequence sequence = header.sequence;
   const Finishing finishing = plan_finishing(options, finishing_of(header, inputs.front().string()),
                                              sequence == Sequence::reference, hooks.notify);
 
@@ -81,13 +81,13 @@ RenderResult merge(const std::vector<fs::path>& inputs, RenderOptions options,
     add_frame(frame, read_raw_frame(input));
   }
   finish_frame(frame, finishing, hooks.notify);
-  frame.settings.erase(kUnfinishedSetting);
-  frame.settings.erase(kErrorChecksSetting);
-  record_goal(frame, {});
+  frame.unfinished = false;
+  frame.goal = {};
+  frame.error_checks.clear();
   Attempts attempts;
   outputs.write(frame, Outputs::Samples::elsewhere, attempts);
   attempts.throw_failures();
-  result.seconds = frame.seconds;
+  result.seconds = seconds_by_stage(frame);
   return result;
 }
 

@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "scene/limits.h"
-#include "transport/tracer.h"
 
 namespace delray {
 namespace {
@@ -65,12 +64,8 @@ bool is_first(Text text, Text name, Text first, Text second) {
   return lower == first;
 }
 
-SampleRange checked_range(int64_t begin, int64_t end) {
-  if (begin >= end) throw UsageError("there must be at least one sample");
-  return {begin, end};
-}
-
 void use_samples(RenderOptions& options, SampleRange range) {
+  check_samples(range);
   if (options.samples) throw UsageError("give --spp or --samples, not both");
   options.samples = range;
 }
@@ -78,9 +73,10 @@ void use_samples(RenderOptions& options, SampleRange range) {
 std::vector<Option> sampling_options() {
   return {
       numeric("spp", "N", "Samples per pixel", kMaxSamples,
-              [](RenderOptions& o, const Numbers& n) { use_samples(o, checked_range(0, n[0])); }),
-      {"samples", "A:B", "Render only the samples from A up to but not including B",
-       [](RenderOptions& o, Text text) { use_samples(o, parse_samples(text)); }},
+              [](RenderOptions& o, const Numbers& n) { use_samples(o, {0, n[0]}); }),
+      numeric("samples", "A:B", "Render only the samples from A up to but not including B",
+              kMaxSamples,
+              [](RenderOptions& o, const Numbers& n) { use_samples(o, {n[0], n[1]}); }),
       duration("time", "Stop tracing after this long, such as 90s, 20m or 8h",
                &RenderOptions::seconds),
       numeric("seed", "N", "Selects the random numbers (default: 0)", kMaxSeed,
@@ -145,9 +141,9 @@ void use_target_error(RenderOptions& options, Text text) {
 
 }  // namespace
 
-SampleRange parse_samples(const std::string& text) {
-  const Numbers ends = numbers_in(text, "samples", "A:B", kMaxSamples);
-  return checked_range(ends[0], ends[1]);
+void check_samples(SampleRange range) {
+  if (range.end > kMaxSamples) throw UsageError("--samples takes numbers up to {}", kMaxSamples);
+  if (range.begin >= range.end) throw UsageError("there must be at least one sample");
 }
 
 std::vector<Option> options_of(Task task) {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
 
 namespace delray {
 
@@ -17,15 +17,6 @@ inline constexpr uint64_t kMaxSeed = 999'999'999'999;
 inline constexpr int kTevPort = 14158;
 inline constexpr const char* kRestartHelp =
     "Replace a reference or an unfinished frame at the output";
-
-// When to stop: at the first of these that is met.
-struct Goal {
-  std::optional<SampleRange> samples;
-  std::optional<double> seconds;       // of tracing
-  std::optional<double> target_error;  // a reference's relMSE
-
-  bool empty() const { return !samples && !seconds && !target_error; }
-};
 
 // What is left empty comes from the scene.
 struct RenderOptions : Goal {
@@ -65,7 +56,7 @@ struct Option {
 
 std::vector<Option> options_of(Task task);
 
-// Reads "A:B". Throws UsageError.
-SampleRange parse_samples(const std::string& text);
+// Throws UsageError unless a render can be asked for these samples.
+void check_samples(SampleRange range);
 
 }  // namespace delray

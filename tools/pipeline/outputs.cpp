@@ -6,7 +6,6 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "image/image_file.h"
-#include "pipeline/batches.h"
 
 namespace delray {
 namespace {
@@ -18,12 +17,9 @@ bool is_exr_name(const fs::path& file) { return output_format(file) == OutputFor
 
 // A reference keeps its error bars even without its raw layers.
 void write_color(const fs::path& path, const Frame& frame, const Guard& guard) {
-  Frame slim = header_of(frame);
+  Frame slim(frame.header());
   slim.color = frame.color;
-  const auto error = frame.extra_layers.find(kStandardErrorLayer);
-  if (sequence_of(frame) == Sequence::reference && error != frame.extra_layers.end()) {
-    slim.extra_layers.insert(*error);
-  }
+  if (frame.sequence == Sequence::reference) slim.standard_error = frame.standard_error;
   write_frame(path, slim, Layers::all, guard);
 }
 
@@ -108,8 +104,8 @@ std::optional<fs::path> Outputs::saved_frame() const {
   });
 }
 
-void Outputs::check(const Frame& start) const {
-  const Holding whole = {.header = header_of(start), .raw = true, .error_bars = true};
+void Outputs::check(const FrameHeader& start) const {
+  const Holding whole = {.header = start, .raw = true, .error_bars = true};
   Holding in_exr = whole;
   in_exr.raw = layers_ == Layers::all;
   for (const fs::path& file : files_) {
@@ -148,9 +144,9 @@ void Outputs::require_room(const Window& window, int channels, bool checkpoints)
 void Outputs::write_file(const fs::path& file, const Frame& frame, bool alone) const {
   if (is_exr_name(file) && layers_ == Layers::color) return write_color(file, frame, guard_);
   const bool is_reference =
-      sequence_of(frame) == Sequence::reference && output_format(file) == OutputFormat::pfm;
+      frame.sequence == Sequence::reference && output_format(file) == OutputFormat::pfm;
   write_output(file, frame, Layers::all, guard_,
-               alone && (is_reference || render_seconds(frame) > kLongSeconds));
+               alone && (is_reference || frame.render_seconds() > kLongSeconds));
 }
 
 bool Outputs::write(const Frame& frame, Samples samples, Attempts& attempts) const {
@@ -163,7 +159,7 @@ bool Outputs::write(const Frame& frame, Samples samples, Attempts& attempts) con
   }
   if (attempts.failed()) return saved;
 
-  const Holding successor = {.header = header_of(frame), .raw = true, .error_bars = true};
+  const Holding successor = {.header = frame.header(), .raw = true, .error_bars = true};
   for (const fs::path& file : files_) {
     const fs::path checkpoint = checkpoint_beside(file);
     if ((saved && checkpoint == frame_file_) || guard_.is_input(checkpoint)) continue;

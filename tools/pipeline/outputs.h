@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "image/guard.h"
+#include "frame/guard.h"
 #include "pipeline/options.h"
 
 namespace delray {
@@ -31,7 +31,7 @@ class Outputs {
   std::optional<std::filesystem::path> saved_frame() const;
 
   // Throws what the guard would say to a frame that has the samples of `start` and perhaps more.
-  void check(const Frame& start) const;
+  void check(const FrameHeader& start) const;
   // Throws unless the disk has room for the outputs of a frame of this many channels.
   void require_room(const Window& window, int channels, bool checkpoints) const;
 

@@ -6,9 +6,9 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "frame/frame_sum.h"
 #include "pipeline/budget.h"
 #include "pipeline/error_target.h"
-#include "pipeline/frame_sum.h"
 #include "scene/limits.h"
 #include "scene/load.h"
 
@@ -27,14 +27,10 @@ void check_options(const RenderOptions& options) {
   }
 }
 
-Goal recorded_goal(const Frame& frame) {
-  Goal goal;
-  if (const std::string text = setting(frame, "goal_samples"); !text.empty()) {
-    goal.samples = parse_samples(text);
-  }
-  goal.seconds = parse_number<double>(setting(frame, "goal_seconds"));
-  goal.target_error = parse_number<double>(setting(frame, "goal_error"));
-  return goal;
+// The header is no more to be trusted than the command line.
+Goal recorded_goal(const FrameHeader& saved) {
+  if (saved.goal.samples) check_samples(*saved.goal.samples);
+  return saved.goal;
 }
 
 // The file to go on from. A reference goes on from itself unasked.
@@ -56,11 +52,12 @@ std::optional<fs::path> frame_to_continue(const RenderOptions& options, const Pl
 bool is_complete_as_it_is(const fs::path& path, const RenderOptions& options, const Plan& plan) {
   const Holding saved = holding_of(path);
   return !saved.raw && saved.is_reference() && options.layers == Layers::color &&
-         same_sampling(saved.header, plan.blank) && !is_unfinished(saved.header) &&
+         same_sampling(saved.header, plan.blank) && !saved.header.unfinished &&
          is_met(plan.goal, saved.header);
 }
 
-void set_goal(const RenderOptions& options, const Frame& saved, int64_t scene_spp, Plan& plan) {
+void set_goal(const RenderOptions& options, const FrameHeader& saved, int64_t scene_spp,
+              Plan& plan) {
   const bool reference = plan.sampling.sequence == Sequence::reference;
   plan.asked = static_cast<const Goal&>(options);
   if (!options.samples && !options.target_error) {
@@ -74,12 +71,11 @@ void set_goal(const RenderOptions& options, const Frame& saved, int64_t scene_sp
 }
 
 // Adopts the saved frame's sequence, and throws unless this run can add to it.
-Frame continuable_header(const fs::path& path, Plan& plan) {
+FrameHeader continuable_header(const fs::path& path, Plan& plan) {
   try {
-    Frame header = read_raw_header(path);
-    if (plan.sampling.sequence == Sequence::plain && sequence_of(header) == Sequence::batches) {
-      plan.sampling.sequence = Sequence::batches;
-      set_sequence(plan.blank, Sequence::batches);
+    FrameHeader header = read_raw_header(path);
+    if (plan.sampling.sequence == Sequence::plain && header.sequence == Sequence::batches) {
+      plan.blank.sequence = plan.sampling.sequence = Sequence::batches;
     }
     require_compatible(header, path.string(), plan.blank, "this run");
     return header;
@@ -98,9 +94,8 @@ void continue_from(const fs::path& path, Plan& plan) {
                 path.string());
   }
   plan.sampling.objects.clear();
-  const std::string prefix = coverage_layer("");
   for (const auto& [name, image] : plan.saved.extra_layers) {
-    if (name.starts_with(prefix)) plan.sampling.objects.push_back(name.substr(prefix.size()));
+    if (const auto object = covered_object(name)) plan.sampling.objects.push_back(*object);
   }
 }
 
@@ -114,16 +109,7 @@ void require_same_picture(const fs::path& path, const World& world, Plan& plan) 
 
 }  // namespace
 
-void record_goal(Frame& frame, const Goal& goal) {
-  std::erase_if(frame.settings, [](const auto& entry) { return entry.first.starts_with("goal_"); });
-  if (goal.samples) {
-    frame.settings["goal_samples"] = fmt::format("{}:{}", goal.samples->begin, goal.samples->end);
-  }
-  if (goal.seconds) frame.settings["goal_seconds"] = fmt::to_string(*goal.seconds);
-  if (goal.target_error) frame.settings["goal_error"] = fmt::to_string(*goal.target_error);
-}
-
-bool is_met(const Goal& goal, const Frame& header) {
+bool is_met(const Goal& goal, const FrameHeader& header) {
   return (goal.samples && missing_samples(*goal.samples, header.samples).empty()) ||
          (goal.target_error && ErrorChecks(header).confirm(*goal.target_error, header.spp()));
 }
@@ -150,19 +136,19 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
   if (reference) plan.sampling.sequence = Sequence::reference;
 
   plan.blank = blank_frame(scene, plan.sampling);
-  plan.blank.settings[kOverridesSetting] = fmt::to_string(fmt::join(options.overrides, " "));
-  plan.blank.settings[kSceneFileSetting] =
+  plan.blank.overrides = fmt::to_string(fmt::join(options.overrides, " "));
+  plan.blank.scene_digest =
       fmt::format("{:016x}", std::hash<std::string>()(read_file(options.scene)));
 
   const std::optional<fs::path> saved = frame_to_continue(options, plan, notify);
-  set_goal(options, saved ? holding_of(*saved).header : Frame{}, defaults.spp, plan);
+  set_goal(options, saved ? holding_of(*saved).header : FrameHeader{}, defaults.spp, plan);
   if (saved && is_complete_as_it_is(*saved, options, plan)) {
     plan.saved = read_frame(*saved);
     if (predates_rules(plan.saved)) require_same_picture(*saved, World(std::move(scene)), plan);
     plan.outputs.check(plan.saved);
     return plan;
   }
-  plan.outputs.check(saved ? continuable_header(*saved, plan) : plan.blank);
+  plan.outputs.check(saved ? continuable_header(*saved, plan) : plan.blank.header());
 
   const Window window =
       intersection(plan.blank.window, {0, 0, plan.blank.full_width, plan.blank.full_height});

@@ -26,9 +26,6 @@ struct Plan {
 Plan plan_render(const RenderOptions& options, bool reference, const Notify& notify);
 
 // Whether the header shows that the goal's samples or its error are reached.
-bool is_met(const Goal& goal, const Frame& header);
-
-// Lets --resume go on to the same goal without being told it again.
-void record_goal(Frame& frame, const Goal& goal);
+bool is_met(const Goal& goal, const FrameHeader& header);
 
 }  // namespace delray

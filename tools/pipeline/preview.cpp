@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "core/stopwatch.h"
-#include "pipeline/layers.h"
+#include "frame/named_images.h"
 
 namespace delray {
 namespace {
@@ -48,16 +48,13 @@ struct Channel {
 
 std::vector<Channel> channels_of(const Frame& frame) {
   std::vector<Channel> channels;
-  const auto add = [&](const std::string& layer, const Image& image) {
-    const std::string letters = layer.starts_with("normal") ? "XYZ" : "RGB";
+  for (const Layer& layer : kLayerTable) {
+    if (layer.origin == Layer::Origin::error_bars) continue;
+    const Image& image = frame.*layer.image;
     for (int c = 0; c < image.channels(); ++c) {
-      const std::string name =
-          image.channels() == 1 ? layer : layer + (layer.empty() ? "" : ".") + letters[c];
-      channels.push_back({name + '\0', &image, c});
+      channels.push_back({name_of(layer).channel(c) + '\0', &image, c});
     }
-  };
-  add("", frame.color);
-  for (const RawLayer& layer : kRawLayers) add(layer.name, frame.*layer.image);
+  }
   return channels;
 }
 

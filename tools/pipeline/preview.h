@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/error.h"
-#include "image/frame.h"
+#include "frame/frame.h"
 
 namespace delray {
 

@@ -28,19 +28,20 @@ Image read_vectors(const std::string& path) {
   return image;
 }
 
-// Three channels: grey is repeated, and alpha is dropped.
-Image read_buffer(const std::string& path, Content content) {
+// Grey is repeated for each of the layer's channels, and alpha is dropped.
+Image read_buffer(const std::string& path, const Layer& layer) {
   if (Image vectors = read_vectors(path); !vectors.empty()) return vectors;
   if (is_frame_file(path)) {
     throw Error("{} is a whole frame, not one buffer: give it without an option", path);
   }
-  ImageFile file = read_image_file(path, Orientation::as_stored, content);
+  ImageFile file = read_image_file(path, Orientation::as_stored,
+                                   layer.is_color() ? Content::color : Content::data);
   if (file.storage != Storage::linear_float) {
     throw Error("{} holds whole numbers; a buffer must be an EXR or PFM file", path);
   }
-  if (file.channels == 3) return std::move(file.floats);
-  Image image(file.width, file.height, 3);
-  for (int c = 0; c < 3; ++c) {
+  if (file.channels == layer.channels()) return std::move(file.floats);
+  Image image(file.width, file.height, layer.channels());
+  for (int c = 0; c < image.channels(); ++c) {
     for (int y = 0; y < file.height; ++y) {
       std::copy_n(file.floats.row(file.channels < 3 ? 0 : c, y), file.width, image.row(c, y));
     }
@@ -51,13 +52,12 @@ Image read_buffer(const std::string& path, Content content) {
 Frame read_input(const ReconstructRequest& request) {
   Frame frame;
   if (!request.frame.empty()) frame = read_frame(request.frame);
-  for (const BufferName& buffer : buffer_names()) {
-    const auto file = request.buffers.find(buffer.option);
-    if (file == request.buffers.end() || file->second.empty()) continue;
-    const bool is_data = buffer.layer == &Frame::normal || file->first.ends_with("-variance");
-    frame.*buffer.layer = read_buffer(file->second, is_data ? Content::data : Content::color);
+  for (const Layer& layer : kLayerTable) {
+    const auto file = request.buffers.find(buffer_option(layer));
+    if (!layer.is_buffer() || file == request.buffers.end() || file->second.empty()) continue;
+    frame.*layer.image = read_buffer(file->second, layer);
     // The frame's mixed primal would be used in place of the primal that was asked for.
-    if (buffer.layer == &Frame::primal) frame.mixed_primal = {};
+    if (layer.image == &Frame::primal) frame.mixed_primal = {};
   }
   if (request.frame.empty()) {
     if (frame.primal.empty()) throw UsageError("give a frame EXR, or buffers with --primal");
@@ -100,43 +100,33 @@ Guard guard_outputs(const ReconstructRequest& request, const Notify& notify) {
 }
 
 // `unread_channels` are those that the frame will have, and that are not in memory yet.
-void require_memory_for(const Frame& frame, const Finishing& finishing, int unread_channels) {
+void require_memory_for(const FrameHeader& frame, const Finishing& finishing, int unread_channels) {
   const Window& window = frame.window;
   require_memory(
-      Image::bytes(window, unread_channels) +
-          finishing_bytes(window, finishing, sequence_of(frame)),
+      Image::bytes(window, unread_channels) + finishing_bytes(window, finishing, frame.sequence),
       fmt::format("{} at {}x{}", finishing.reconstruction.method, window.width, window.height));
 }
 
 }  // namespace
 
-const std::vector<BufferName>& buffer_names() {
-  static const std::vector<BufferName> names = {
-      {"--primal", "Colour from the base paths", &Frame::primal},
-      {"--dx", "I(x+1,y) - I(x,y)", &Frame::dx},
-      {"--dy", "I(x,y+1) - I(x,y), with y running down", &Frame::dy},
-      {"--emission", "Added last; not in the primal or the gradients", &Frame::emission},
-      {"--mixed-primal", "Colour from base and offset paths", &Frame::mixed_primal},
-      {"--albedo", "From 0 to 1", &Frame::albedo},
-      {"--normal", "From -1 to 1", &Frame::normal},
-      {"--primal-variance", "Of the pixel's mean, as are those below", &Frame::primal_variance},
-      {"--dx-variance", "", &Frame::dx_variance},
-      {"--dy-variance", "", &Frame::dy_variance},
-      {"--albedo-variance", "Zero if absent", &Frame::albedo_variance},
-      {"--normal-variance", "Zero if absent", &Frame::normal_variance},
-  };
-  return names;
+std::string buffer_option(const Layer& layer) {
+  std::string option = "--" + std::string(layer.name());
+  std::ranges::replace(option, '_', '-');
+  return option;
 }
 
 Frame reconstruct_files(const ReconstructRequest& request, const Notify& notify) {
   // A mistyped method is reported before a large frame is read.
   if (!request.method.empty()) parse_reconstruction(request.method);
   const Guard guard = guard_outputs(request, notify);
-  int channels = 3 * int(buffer_names().size() + 1);
+  int channels = 0;
+  for (const Layer& layer : kLayerTable) {
+    if (layer.is_buffer() || layer.origin == Layer::Origin::finishing) channels += layer.channels();
+  }
   if (!request.frame.empty()) {
-    const Frame header = read_frame_header(request.frame);
+    const FrameHeader header = read_frame_header(request.frame);
     channels = count_channels(request.frame);
-    require_memory_for(header, finishing_for(request, setting(header, "integrator") != "path"),
+    require_memory_for(header, finishing_for(request, header.integrator != Integrator::path),
                        channels);
   }
   Frame frame = read_input(request);

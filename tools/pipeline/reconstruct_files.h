@@ -5,19 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
 #include "reconstruct/reconstruct.h"
 
 namespace delray {
 
-// A layer that may come as a file of its own.
-struct BufferName {
-  const char* option;
-  const char* help;
-  Image Frame::* layer;
-};
-
-const std::vector<BufferName>& buffer_names();
+// The option that gives a layer as a file of its own, such as "--mixed-primal".
+std::string buffer_option(const Layer& layer);
 
 // Empty names and a zero `spp` stand for what was not given.
 struct ReconstructRequest {

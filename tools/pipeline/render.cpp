@@ -10,11 +10,10 @@
 #include "core/dispatch.h"
 #include "core/stopwatch.h"
 #include "core/threads.h"
-#include "pipeline/error_bars.h"
+#include "frame/frame_sum.h"
+#include "pipeline/checkpoints.h"
 #include "pipeline/error_target.h"
 #include "pipeline/farm.h"
-#include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
 #include "pipeline/plan.h"
 #include "pipeline/preview.h"
 #include "transport/visible_light.h"
@@ -24,9 +23,7 @@ namespace {
 
 constexpr double kPassSeconds = 0.25;
 constexpr int64_t kPassStep = 8;
-constexpr double kCheckpointSeconds = 60, kPreviewSeconds = 0.25;
-// Tracing between two of them lasts at least this many times as long as the last one took.
-constexpr double kCheckpointSpacing = 30, kPreviewSpacing = 4;
+constexpr double kPreviewSeconds = 0.25, kPreviewSpacing = 4;
 
 void say_nothing(const std::string& /*message*/) {}
 
@@ -39,13 +36,14 @@ std::string stats_json(const RenderResult& result) {
   std::vector<std::string> members = {
       fmt::format("\"spp\": {}", result.frame.spp()),
       fmt::format("\"rays\": {}", result.rays),
-      fmt::format("\"bad_samples\": {}", tally(result.frame, kBadSamplesSetting)),
+      fmt::format("\"bad_samples\": {}", result.frame.bad_samples),
       fmt::format("\"threads\": {}", thread_count()),
       fmt::format("\"instruction_set\": \"{}\"", name_of(instruction_set())),
       fmt::format("\"peak_memory_bytes\": {:.0f}", peak_memory()),
       fmt::format("\"seconds\": {{{}}}", fmt::join(seconds, ", "))};
-  const std::string error = setting(result.frame, "relmse");
-  if (!error.empty() && std::isfinite(std::stod(error))) members.push_back("\"relmse\": " + error);
+  if (const std::optional<double> error = result.frame.relmse; error && std::isfinite(*error)) {
+    members.push_back(fmt::format("\"relmse\": {:.6g}", *error));
+  }
   return fmt::format("{{\n  {}\n}}\n", fmt::join(members, ",\n  "));
 }
 
@@ -56,9 +54,8 @@ void write_stats(const RenderOptions& options, const Outputs& outputs, const Ren
 }
 
 // Infinite if the frame has no estimate.
-double error_of(const Frame& frame) {
-  const std::optional<double> error = stated_relmse(frame);
-  return error >= 0 ? *error : std::numeric_limits<double>::infinity();
+double error_of(const FrameHeader& frame) {
+  return frame.relmse >= 0 ? *frame.relmse : std::numeric_limits<double>::infinity();
 }
 
 // The first `count` samples of the ranges.
@@ -82,9 +79,9 @@ class Run {
         checks_(plan_.saved.spp() > 0 ? plan_.saved : plan_.blank,
                 plan_.sampling.sequence == Sequence::reference ? rare_light_of(plan_.world->scene)
                                                                : RareLight{}),
-        next_checkpoint_(options.checkpoint_seconds.value_or(kCheckpointSeconds)) {
+        checkpoints_(sum_, options.checkpoint_seconds, hooks.notify, checkpoint_saver()) {
     rehearse(plan_.finishing, plan_.blank);
-    first_rays_ = tally(plan_.saved, kRaysSetting);
+    first_rays_ = plan_.saved.rays;
     if (plan_.saved.spp() > 0) sum_.add(std::move(plan_.saved));
     if (plan_.sampling.sequence != Sequence::plain) {
       expected_emission_ = DELRAY_DISPATCH(expected_emission)(*plan_.world, plan_.blank.window);
@@ -103,18 +100,19 @@ class Run {
       reached = trace_to_goal();
     } catch (...) {
       // A farm may fail after it has delivered much.
-      if (hooks_.farm && spp() > first_spp_) try_checkpoint(true);
+      if (hooks_.farm && spp() > first_spp_) checkpoints_.try_to_save_last();
       throw;
     }
     if (stopped_ && !reached) stop();
 
     RenderResult result{sum_.take(), 0, {}, plan_.outputs.files(), plan_.outputs.guard().inputs()};
     Frame& frame = result.frame;
-    result.rays = tally(frame, kRaysSetting) - first_rays_;
+    result.rays = frame.rays - first_rays_;
     result.seconds = {{"load", load_seconds}, {"render", clock_.seconds() - saving_seconds_}};
     finish(frame, hooks_.notify);
-    frame.seconds["load"] = load_seconds;
-    for (const char* stage : {"reconstruct", "post"}) result.seconds[stage] = frame.seconds[stage];
+    frame.seconds.load = load_seconds;
+    result.seconds["reconstruct"] = frame.seconds.reconstruct.value_or(0);
+    result.seconds["post"] = frame.seconds.post.value_or(0);
     if (preview_) preview_->show(frame);
 
     if (plan_.sampling.sequence == Sequence::reference) checks_.add(frame.spp(), error_of(frame));
@@ -197,7 +195,7 @@ class Run {
                      report_progress(spp() + waiting);
                      return !told_to_stop() && (seconds_left() > 0 || spp() + waiting == 0);
                    },
-                   [&] { return checkpoint_is_due() || preview_is_due(); },
+                   [&] { return checkpoints_.is_due() || preview_is_due(); },
                    [&](std::vector<Frame> frames) {
                      for (Frame& frame : frames) sum_.add(std::move(frame));
                      if (!frames.empty() && spp() < end) between_passes();
@@ -241,29 +239,12 @@ class Run {
     hooks_.progress({count, fraction, known ? seconds * (1 - fraction) / fraction : 0});
   }
 
-  bool checkpoint_is_due() const {
-    return !plan_.outputs.files().empty() && clock_.seconds() >= next_checkpoint_;
-  }
-  bool preview_is_due() const { return preview_ && clock_.seconds() >= next_preview_; }
+  bool preview_is_due() const { return preview_ && previews_.is_due(); }
 
   void between_passes() {
     if (stopped_ || seconds_left() < seconds_per_sample_ / 2) return;
-    // Runs `work`, and returns how long it took.
-    const auto timed = [&](const auto& work) {
-      const Stopwatch watch;
-      work();
-      saving_seconds_ += watch.seconds();
-      return watch.seconds();
-    };
-    if (checkpoint_is_due()) {
-      const double cost = timed([&] { try_checkpoint(false); });
-      next_checkpoint_ = clock_.seconds() + options_.checkpoint_seconds.value_or(std::max(
-                                                kCheckpointSeconds, kCheckpointSpacing * cost));
-    }
-    if (preview_is_due()) {
-      const double cost = timed([&] { show_preview(); });
-      next_preview_ = clock_.seconds() + std::max(kPreviewSeconds, kPreviewSpacing * cost);
-    }
+    saving_seconds_ += checkpoints_.save_if_due();
+    saving_seconds_ += previews_.run_if_due([&] { show_preview(); });
   }
 
   void show_preview() {
@@ -274,11 +255,14 @@ class Run {
     });
   }
 
-  void label(Frame& frame, const Goal& rest) const {
-    for (const auto& [key, value] : plan_.blank.settings) frame.settings[key] = value;
-    frame.settings.erase(kUnfinishedSetting);
-    record_goal(frame, rest);
-    checks_.record(frame);
+  // A resumed frame, or one from a farm, may say otherwise than this run.
+  void label(FrameHeader& frame, const Goal& rest) const {
+    frame.overrides = plan_.blank.overrides;
+    frame.scene_digest = plan_.blank.scene_digest;
+    if (plan_.blank.rules) frame.rules = plan_.blank.rules;
+    frame.unfinished = false;
+    frame.goal = rest;
+    frame.error_checks = checks_.recent();
   }
 
   // `last` says that there will be no other chance to save the samples.
@@ -286,7 +270,7 @@ class Run {
     Goal rest = plan_.asked;
     if (rest.seconds) rest.seconds = std::max(seconds_left(), 0.0);
     label(frame, rest);
-    frame.settings[kUnfinishedSetting] = "yes";
+    frame.unfinished = true;
     Attempts attempts;
     if (last) {
       attempts.throw_failures(plan_.outputs.write_last(frame, Outputs::Samples::kept, attempts));
@@ -299,8 +283,7 @@ class Run {
   // Whatever goes wrong in the reconstruction, the samples are saved.
   void finish(Frame& frame, const Notify& notify) const {
     try {
-      if (!expected_emission_.empty())
-        frame.extra_layers[kExpectedEmissionLayer] = expected_emission_;
+      if (!expected_emission_.empty()) frame.expected_emission = expected_emission_;
       finish_frame(frame, plan_.finishing, notify);
     } catch (const std::exception&) {
       finish_frame(frame, {}, say_nothing);
@@ -309,26 +292,17 @@ class Run {
     }
   }
 
-  void checkpoint(bool last) {
-    if (plan_.outputs.files().empty()) return;
-    sum_.inspect([&](Frame& frame) {
+  Checkpoints::Save checkpoint_saver() const {
+    if (plan_.outputs.files().empty()) return {};
+    return [this](Frame& frame, bool last) {
       finish(frame, say_nothing);
       save_unfinished(frame, last);
-    });
-  }
-
-  // The disk may have room again by the next one.
-  void try_checkpoint(bool last) {
-    try {
-      checkpoint(last);
-    } catch (const Error& error) {
-      hooks_.notify(fmt::format("the checkpoint failed: {}", error.what()));
-    }
+    };
   }
 
   [[noreturn]] void stop() {
     if (spp() == 0 || plan_.outputs.files().empty()) throw Stopped("stopped, with nothing saved");
-    checkpoint(true);
+    checkpoints_.save_last();
     throw Stopped("stopped at {} spp, which are saved in {}: --resume continues", spp(),
                   plan_.outputs.frame_file().string());
   }
@@ -339,11 +313,12 @@ class Run {
   SampleRange wanted_;
   Accumulator sum_;
   ErrorChecks checks_;
+  Checkpoints checkpoints_;
   Image expected_emission_;
   std::optional<Preview> preview_;
+  Periodic previews_{0, kPreviewSeconds, kPreviewSpacing};
 
   Stopwatch clock_;
-  double next_checkpoint_, next_preview_ = 0;
   double saving_seconds_ = 0, seconds_per_sample_ = 0;
   int64_t first_spp_ = 0, first_rays_ = 0;
   double expected_spp_ = 0;

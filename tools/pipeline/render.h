@@ -50,8 +50,8 @@ struct RenderResult {
 // Loads, traces, reconstructs, blurs and writes. With outputs it also saves checkpoints.
 RenderResult render(const RenderOptions& options, const RenderHooks& hooks);
 
-// The same for an unbiased image, from samples that no render has. The frame gets the extra layer
-// "standard_error", and its estimated error as the setting "relmse". Unless options.restart is set,
+// The same for an unbiased image, from samples that no render has. The frame gets a
+// `standard_error`, and its estimated error as `relmse`. Unless options.restart is set,
 // a reference that the output holds is read, and continued if it is short of the goal.
 RenderResult reference(const RenderOptions& options, const RenderHooks& hooks);
 

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "image/frame.h"
+#include "frame/frame.h"
 #include "pipeline/render.h"
 
 namespace delray::python {

@@ -2,9 +2,10 @@
 
 #include "bindings.h"
 #include "core/threads.h"
+#include "frame/frame_sum.h"
+#include "frame/header_text.h"
+#include "frame/named_images.h"
 #include "pipeline/farm.h"
-#include "pipeline/frame_sum.h"
-#include "pipeline/layers.h"
 
 namespace delray::python {
 namespace {
@@ -19,18 +20,15 @@ Array view_of(Image& image, nb::handle owner) {
 
 nb::dict layers_of(nb::pointer_and_handle<Frame> self) {
   nb::dict layers;
-  const auto add = [&](const std::string& name, Image& image) {
-    if (!image.empty()) layers[name.c_str()] = view_of(image, self.h);
-  };
-  add("color", self.p->color);
-  for (const RawLayer& layer : kRawLayers) add(layer.name, self.p->*layer.image);
-  for (auto& [name, image] : self.p->extra_layers) add(name, image);
+  for (const auto& [name, image] : named_images(*self.p)) {
+    if (!image->empty()) layers[name.text.c_str()] = view_of(*image, self.h);
+  }
   return layers;
 }
 
 Image& raw_layer(Frame& frame, const std::string& name) {
-  for (const RawLayer& layer : kRawLayers) {
-    if (name == layer.name) return frame.*layer.image;
+  if (const Layer* layer = find_layer(name); layer != nullptr && layer->is_raw()) {
+    return frame.*layer->image;
   }
   throw UsageError("a frame has no raw layer named \"{}\"", name);
 }
@@ -95,9 +93,10 @@ void bind_frame(nb::module_& module) {
            })
       .def("layers", layers_of)
       .def_ro("seed", &Frame::seed)
-      .def_ro("settings", &Frame::settings)
-      .def_ro("seconds", &Frame::seconds)
-      .def_prop_ro("spp", &Frame::spp)
+      .def_ro("relmse", &Frame::relmse)
+      .def_prop_ro("settings", [](const Frame& frame) { return settings_text(frame); })
+      .def_prop_ro("seconds", [](const Frame& frame) { return seconds_by_stage(frame); })
+      .def_prop_ro("spp", [](const Frame& frame) { return frame.spp(); })
       .def_prop_ro("window",
                    [](const Frame& frame) {
                      const Window& window = frame.window;

@@ -1,10 +1,10 @@
 #include "bindings.h"
 #include "blur/blur.h"
 #include "core/allowance.h"
-#include "image/image_file.h"
+#include "frame/image_output.h"
+#include "frame/named_images.h"
 #include "metrics/compare_files.h"
 #include "pipeline/finishing.h"
-#include "pipeline/layers.h"
 
 namespace delray::python {
 namespace {
@@ -25,11 +25,11 @@ void blur_array(const Packed<const float>& from, const Packed<float>& to, const 
 
 // A frame knows where its crop lies, and may have the coverage of objects.
 Array blur_layer(const Frame& frame, const std::vector<std::string>& specs, int threads) {
-  Frame copy = header_of(frame);
+  Frame copy(frame.header());
   compute(threads, [&] {
     copy.color = frame.color;
     for (const auto& layer : frame.extra_layers) {
-      if (layer.first.starts_with(coverage_layer(""))) copy.extra_layers.insert(layer);
+      if (covered_object(layer.first)) copy.extra_layers.insert(layer);
     }
     for (const std::string& spec : specs) blur_frame(copy, parse_blur(spec));
   });
@@ -60,10 +60,9 @@ Picture picture_of(const nb::handle& source, const std::string& name, int thread
     const auto& frame = nb::cast<const Frame&>(source);
     picture.image = frame.color;
     picture.window = frame.window;
-    picture.display = {0, 0, frame.full_width, frame.full_height};
-    picture.header = header_of(frame);
-    const auto error = frame.extra_layers.find(kStandardErrorLayer);
-    if (error != frame.extra_layers.end()) picture.standard_error = error->second;
+    picture.display = frame.display();
+    picture.header = frame.header();
+    picture.standard_error = frame.standard_error;
   } else if (Input array; nb::try_cast(source, array)) {
     compute(threads, [&] { picture.image = image_of(array); });
     picture.window = picture.display = {0, 0, picture.image.width(), picture.image.height()};

@@ -40,7 +40,7 @@ Frame study_image(const Frame& sum, const std::string& name, int threads) {
   compute(threads, [&] {
     Frame frame = sum;
     finish_frame(frame, method.finishing, log_message);
-    image = header_of(frame);
+    image = Frame(frame.header());
     image.color = std::move(frame.color);
     label_image(image, method);
   });

@@ -2,7 +2,7 @@
 
 // The options that a study's folder remembers, so that later commands need not repeat them.
 
-#include "image/guard.h"
+#include "frame/guard.h"
 #include "study/options.h"
 
 namespace delray {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "image/guard.h"
+#include "frame/guard.h"
 
 namespace delray {
 

@@ -30,8 +30,8 @@ std::set<StudyLevel> levels_of(const StudyOptions& options) {
 
 // An ordinary render that serves as the reference would hide the noise of its own seed.
 std::optional<uint64_t> seed_to_avoid(const fs::path& reference) {
-  const Frame header = holding_of(reference).header;
-  if (header.samples.empty() || sequence_of(header) == Sequence::reference) return {};
+  const FrameHeader header = holding_of(reference).header;
+  if (header.samples.empty() || header.sequence == Sequence::reference) return {};
   return header.seed;
 }
 
@@ -213,10 +213,10 @@ bool Layout::makes_reference() const {
   const fs::path file = reference_file();
   return options.reference.empty() || !fs::exists(file) ||
          (remembered_.began_reference && same_file(file, remembered_.options.reference) &&
-          is_unfinished(holding_of(file).header));
+          holding_of(file).header.unfinished);
 }
 
-void Layout::require_same_view(const fs::path& file, const Frame& header) const {
+void Layout::require_same_view(const fs::path& file, const FrameHeader& header) const {
   if (same_view(header, blank)) return;
   throw Error(
       "{} is of another scene, resolution or crop: repeat the study's --resolution, --crop and "
@@ -224,9 +224,9 @@ void Layout::require_same_view(const fs::path& file, const Frame& header) const 
       file.string());
 }
 
-bool Layout::outdates(const Frame& header) {
+bool Layout::outdates(const FrameHeader& header) {
   if (!predates_rules(header) || header.scene_hash != blank.scene_hash) return false;
-  if (!blank.settings.contains(kRulesSetting)) record_rules(blank, world());
+  if (!blank.rules) record_rules(blank, world());
   return is_outdated(header, blank);
 }
 

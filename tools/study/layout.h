@@ -36,11 +36,11 @@ class Layout {
   // Whether the reference is one that this study has set out to make.
   bool makes_reference() const;
   // Throws unless the header is of the study's scene and crop.
-  void require_same_view(const std::filesystem::path& file, const Frame& header) const;
+  void require_same_view(const std::filesystem::path& file, const FrameHeader& header) const;
 
   // Whether the frame is from a release that traced another picture of the scene. It may have to
   // build the world to tell.
-  bool outdates(const Frame& header);
+  bool outdates(const FrameHeader& header);
 
   // Saves the definition, for later commands. A command that renders nothing leaves the methods,
   // levels and seeds as they were.

@@ -47,7 +47,8 @@ StudyMethod parse_study_method(const std::string& name) {
 std::vector<std::string> every_method() {
   std::vector<std::string> names = {"path", "box:1", "stack:2", "gaussian:1"};
   for (const Method& method : methods()) {
-    if (std::string_view(method.name) != "none") names.emplace_back(method.name);
+    // The primal alone is what `path` gives.
+    if (!method.needs.is_primal_alone()) names.emplace_back(method.name);
   }
   return names;
 }

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.h"
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
 #include "study/bias.h"
 #include "study/truth.h"
 
@@ -13,15 +12,14 @@ namespace {
 
 constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
-StudyRow row_of(const std::string& method, const StudyLevel& level, Frame header) {
-  std::map<std::string, double>& seconds = header.seconds;
+StudyRow row_of(const std::string& method, const StudyLevel& level, const FrameHeader& header) {
   return {method,
           header.spp(),
           header.seed,
           level.budget,
-          seconds["render"] + seconds["reconstruct"] + seconds["post"],
-          seconds["render"],
-          parse_number<int>(setting(header, "threads")).value_or(0),
+          header.render_seconds() + header.finishing_seconds(),
+          header.render_seconds(),
+          header.study.threads.value_or(0),
           {}};
 }
 
@@ -118,7 +116,7 @@ void describe_scores(const Comparison& comparison, StudyResult& result) {
   }
 }
 
-void add_notes(const Frame& reference, const CompareOptions& options, StudyResult& result) {
+void add_notes(const FrameHeader& reference, const CompareOptions& options, StudyResult& result) {
   for (const StudyCurve& curve : result.curves) {
     for (const StudyPoint& point : curve.points) {
       if (point.budget == 0 || point.seconds < 1.2 * point.budget) continue;

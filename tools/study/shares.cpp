@@ -5,11 +5,11 @@
 
 #include "core/files.h"
 #include "core/stopwatch.h"
-#include "image/exr.h"
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
+#include "frame/frame_sum.h"
 #include "image/image_file.h"
 #include "pipeline/budget.h"
-#include "pipeline/frame_sum.h"
+#include "pipeline/checkpoints.h"
 #include "pipeline/outputs.h"
 
 namespace delray {
@@ -17,9 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kCheckpointSeconds = 60;
-// Tracing between two checkpoints lasts at least this many times as long as the last one took.
-constexpr double kCheckpointSpacing = 30;
 // Of one kind and seed, that are looked for.
 constexpr int kMostCheckpoints = 8;
 
@@ -60,13 +57,13 @@ bool can_serve(const Layout& layout, const fs::path& checkpoint, const WantedIma
   const Holding saved = holding_of(checkpoint);
   if (!saved.raw || !same_view(saved.header, layout.blank) || !is_of_this_build(saved))
     return false;
-  const ExrPart part = read_exr_parts(checkpoint).front();
+  const std::vector<std::string> covered = read_covered_objects(checkpoint);
   const auto is_covered = [&](const std::string& object) {
-    return part.has(coverage_layer(object) + ".Y");
+    return std::ranges::contains(covered, object);
   };
   return std::ranges::all_of(image.method->finishing.objects(), is_covered) &&
          (image.level.spp > 0 ? saved.header.spp() <= image.level.spp
-                              : render_seconds(saved.header) <= image.level.budget);
+                              : saved.header.render_seconds() <= image.level.budget);
 }
 
 // Each image goes to the first checkpoint that can serve it, or else to a new one.
@@ -102,11 +99,16 @@ std::vector<Sweep> missing_sweeps(const Layout& layout, const std::vector<uint64
 class SweepRun {
  public:
   SweepRun(const World& world, Sweep sweep, const Guard& guard, const RenderHooks& hooks)
-      : sweep_(std::move(sweep)), guard_(guard), hooks_(hooks), sum_(world, sweep_.sampling) {
+      : sweep_(std::move(sweep)),
+        guard_(guard),
+        hooks_(hooks),
+        sum_(world, sweep_.sampling),
+        checkpoints_(sum_, {}, hooks.notify,
+                     [this](Frame& frame, bool last) { save_checkpoint(frame, last); }) {
     if (!sweep_.resumes) return;
     Frame saved = read_raw_frame(sweep_.checkpoint);
     spp_ = saved.spp();
-    seconds_ = render_seconds(saved);
+    seconds_ = saved.render_seconds();
     sum_.add(std::move(saved));
   }
 
@@ -115,7 +117,7 @@ class SweepRun {
     try {
       complete(progress);
     } catch (const std::exception&) {
-      save_checkpoint(true);
+      checkpoints_.try_to_save_last();
       throw;
     }
     // The images now stand for its samples.
@@ -128,18 +130,12 @@ class SweepRun {
   // Calls progress(spp, length so far) after each pass.
   void complete(const std::function<void(int64_t, double)>& progress) {
     const bool timed = sweep_.snapshots.front().level.spp == 0;
-    double next_checkpoint = seconds_ + kCheckpointSeconds;
     while (true) {
       if (timed && spp_ > 0 && costs_.empty()) measure_costs();
       take_due_snapshots();
       if (sweep_.snapshots.empty()) break;
       if (hooks_.should_stop()) throw Stopped("stopped: the same command goes on from here");
-      if (seconds_ >= next_checkpoint) {
-        const Stopwatch watch;
-        save_checkpoint(false);
-        next_checkpoint =
-            seconds_ + std::max(kCheckpointSeconds, kCheckpointSpacing * watch.seconds());
-      }
+      checkpoints_.save_if_due();
       trace_pass(timed);
       progress(spp_, timed ? seconds_ : double(spp_));
     }
@@ -167,7 +163,7 @@ class SweepRun {
 
   void finish(Frame& frame, const StudyMethod& method, const Notify& notify) {
     finish_frame(frame, method.finishing, notify);
-    costs_[&method] = frame.seconds["reconstruct"] + frame.seconds["post"];
+    costs_[&method] = frame.finishing_seconds();
   }
 
   void measure_costs() {
@@ -186,35 +182,29 @@ class SweepRun {
            (own = std::ranges::find_if(sweep_.snapshots, is_due)) != sweep_.snapshots.end();
            sweep_.snapshots.erase(own)) {
         finish(frame, *own->method, hooks_.notify);
-        frame.seconds["render"] = seconds_;
-        frame.settings.erase(kUnfinishedSetting);
+        frame.seconds.render = seconds_;
+        frame.unfinished = false;
         label_image(frame, *own->method);
         write_frame(own->file, frame, Layers::color, guard_);
       }
     });
   }
 
-  // `last` says that there will be no other chance to save the samples.
-  void save_checkpoint(bool last) {
-    if (spp_ == 0) return;
-    sum_.inspect([&](Frame& frame) {
-      finish_frame(frame, {}, [](const std::string&) {});
-      frame.seconds["render"] = seconds_;
-      frame.settings[kUnfinishedSetting] = "yes";
-      label_build(frame);
-      try {
-        write_frame(sweep_.checkpoint, frame, Layers::all, guard_);
-      } catch (const Error& error) {
-        hooks_.notify(fmt::format("the checkpoint failed: {}", error.what()));
-        if (last) hooks_.notify(rescue(frame, sweep_.checkpoint));
-      }
-    });
+  void save_checkpoint(Frame& frame, bool last) const {
+    finish_frame(frame, {}, [](const std::string&) {});
+    frame.seconds.render = seconds_;
+    frame.unfinished = true;
+    label_build(frame);
+    Attempts attempts;
+    if (attempts.make([&] { write_frame(sweep_.checkpoint, frame, Layers::all, guard_); })) return;
+    attempts.throw_failures(last ? rescue(frame, sweep_.checkpoint) : "");
   }
 
   Sweep sweep_;
   const Guard& guard_;
   const RenderHooks& hooks_;
   Accumulator sum_;
+  Checkpoints checkpoints_;
   int64_t spp_ = 0;
   double seconds_ = 0;                          // of tracing
   std::map<const StudyMethod*, double> costs_;  // the seconds that each last took to finish a frame

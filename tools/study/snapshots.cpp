@@ -1,5 +1,7 @@
 #include "study/snapshots.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -23,11 +25,10 @@ StudyLevel level_in(std::string_view stem) {
 }
 
 // An image that does not name its method still has the steps in its header.
-std::vector<std::string> possible_methods(const Frame& header) {
-  if (header.settings.contains("method")) return {setting(header, "method")};
-  std::string blurs = setting(header, "blur");
-  std::ranges::replace(blurs, '\n', '+');
-  const std::string method = setting(header, "reconstruct");
+std::vector<std::string> possible_methods(const FrameHeader& header) {
+  if (header.study.method) return {*header.study.method};
+  const std::string blurs = fmt::to_string(fmt::join(header.blurs, "+"));
+  const std::string& method = header.reconstruction;
   const std::string after = blurs.empty() ? "" : "+" + blurs;
   return {method + after, "path+" + method + after, "path" + after, blurs};
 }
@@ -61,24 +62,24 @@ fs::path image_file(const fs::path& study, const std::string& method, const Stud
   return share_folder(study, seed) / fmt::format("{}-{}.exr", name, label);
 }
 
-void label_build(Frame& frame) {
-  frame.settings["build"] = build_id();
-  frame.settings["threads"] = std::to_string(thread_count());
+void label_build(FrameHeader& frame) {
+  frame.study.build = build_id();
+  frame.study.threads = thread_count();
 }
 
-void label_image(Frame& frame, const StudyMethod& method) {
+void label_image(FrameHeader& frame, const StudyMethod& method) {
   label_build(frame);
-  frame.settings["method"] = method.name;
-  frame.settings["ingredients"] = ingredients_of(method).value_or("");
+  frame.study.method = method.name;
+  frame.study.ingredients = ingredients_of(method).value_or("");
 }
 
 bool is_of_this_build(const Holding& holding) {
-  return holding.version == DELRAY_VERSION && setting(holding.header, "build") == build_id();
+  return holding.version == DELRAY_VERSION && holding.header.study.build == build_id();
 }
 
 std::optional<std::string> ingredients_of(const StudyMethod& method) {
   std::string digests;
-  if (method.finishing.reconstruction.fusion.oidn) {
+  if (uses_oidn(method.finishing.reconstruction)) {
     digests = oidn_version();
     if (digests.empty()) return {};
   }
@@ -89,9 +90,9 @@ std::optional<std::string> ingredients_of(const StudyMethod& method) {
   return digests;
 }
 
-bool has_other_ingredients(const Frame& header, const std::optional<std::string>& ingredients) {
-  const auto recorded = header.settings.find("ingredients");
-  return ingredients && recorded != header.settings.end() && recorded->second != *ingredients;
+bool has_other_ingredients(const FrameHeader& header,
+                           const std::optional<std::string>& ingredients) {
+  return ingredients && header.study.ingredients && header.study.ingredients != ingredients;
 }
 
 std::vector<Snapshot> find_snapshots(const fs::path& study) {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "image/holding.h"
+#include "frame/holding.h"
 #include "study/method.h"
 
 namespace delray {
@@ -24,16 +24,17 @@ std::filesystem::path image_file(const std::filesystem::path& study, const std::
                                  const StudyLevel& level, uint64_t seed);
 
 // Records the build and the threads in the header.
-void label_build(Frame& frame);
+void label_build(FrameHeader& frame);
 // Also records all else that the image depends on, beside the scene and the samples.
-void label_image(Frame& frame, const StudyMethod& method);
+void label_image(FrameHeader& frame, const StudyMethod& method);
 bool is_of_this_build(const Holding& holding);
 
 // A digest of what a method takes from outside delray: masks, and Open Image Denoise. Empty if
 // one of them is not to be had here.
 std::optional<std::string> ingredients_of(const StudyMethod& method);
 // Whether an image was made from other ingredients than these.
-bool has_other_ingredients(const Frame& header, const std::optional<std::string>& ingredients);
+bool has_other_ingredients(const FrameHeader& header,
+                           const std::optional<std::string>& ingredients);
 
 struct Snapshot {
   std::filesystem::path file;

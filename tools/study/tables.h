@@ -1,6 +1,6 @@
 #pragma once
 
-#include "image/guard.h"
+#include "frame/guard.h"
 #include "study/study.h"
 
 namespace delray {

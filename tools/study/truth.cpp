@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
 #include "image/image_file.h"
 #include "pipeline/plan.h"
 
@@ -23,12 +23,12 @@ Goal default_goal(const StudyLevel& largest) {
 
 // Whether the study leaves a reference of ours as it is.
 bool is_enough(const Layout& layout, const Goal& goal, const Holding& saved) {
-  const Frame& header = saved.header;
+  const FrameHeader& header = saved.header;
   if (goal.samples && header.spp() > goal.samples->end) return true;
-  if (is_unfinished(header) && layout.makes_reference()) return false;
+  if (header.unfinished && layout.makes_reference()) return false;
   // A file that can't be continued is taken at its word.
-  const bool states_less = !saved.raw && goal.target_error &&
-                           stated_relmse(header).value_or(INFINITY) <= *goal.target_error;
+  const bool states_less =
+      !saved.raw && goal.target_error && header.relmse.value_or(INFINITY) <= *goal.target_error;
   return (!goal.samples && !goal.target_error) || is_met(goal, header) || states_less ||
          (goal.samples && header.spp() >= goal.samples->end);
 }
@@ -39,11 +39,11 @@ bool is_replaced(Layout& layout) {
   if (!layout.options.restart || !layout.options.reference.empty() || !is_frame_file(file)) {
     return false;
   }
-  const Frame header = read_frame_header(file);
+  const FrameHeader header = read_frame_header(file);
   return !same_view(header, layout.blank) || layout.outdates(header);
 }
 
-void require_same_scene(const Layout& layout, const Frame& header) {
+void require_same_scene(const Layout& layout, const FrameHeader& header) {
   if (header.scene_hash.empty() || header.scene_hash == layout.blank.scene_hash) return;
   throw Error(
       "the reference {} is of another scene, resolution or --set. If that is meant, give a copy of "
@@ -92,7 +92,7 @@ void make_truth(Layout& layout, const RenderHooks& hooks) {
     if (!saved.is_reference() || is_enough(layout, goal, saved)) return;
     options.seed = saved.header.seed;
     options.crop = saved.header.window;
-    options.gradients = setting(saved.header, "integrator") != "path";
+    options.gradients = saved.header.integrator != Integrator::path;
   }
   options.scene = study.scene;
   options.overrides = study.overrides;
@@ -108,9 +108,7 @@ void make_truth(Layout& layout, const RenderHooks& hooks) {
 
 Picture read_matching(const Layout& layout, const fs::path& file) {
   const Frame& blank = layout.blank;
-  Picture own = {.name = "the study",
-                 .window = blank.window,
-                 .display = {0, 0, blank.full_width, blank.full_height}};
+  Picture own = {.name = "the study", .window = blank.window, .display = blank.display()};
   Picture picture = read_picture(file);
   match_windows(picture, own);
   if (own.window != blank.window) throw Error("{} covers only part of the study", file.string());
@@ -130,7 +128,7 @@ Picture read_truth(const Layout& layout, std::vector<std::string>& notes) {
         "The reference is denoised or blurred, which favours methods like its own. delray "
         "reference makes an unbiased one.");
   }
-  if (is_unfinished(truth.header)) {
+  if (truth.header.unfinished) {
     notes.push_back(fmt::format("The reference is unfinished, and is used as it stands, at {} spp.",
                                 truth.header.spp()));
   }

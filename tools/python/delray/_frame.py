@@ -59,7 +59,7 @@ class Frame:
     @property
     def relmse(self) -> float | None:
         """The estimated error of a frame that has the layer "standard_error"."""
-        return float(self.settings["relmse"]) if "relmse" in self.settings else None
+        return self._native.relmse
 
     def save(self, path: FileName, *, restart: bool = False) -> None:
         """Write the frame EXR, or the final image as a PFM or a tone-mapped PNG.

@@ -26,6 +26,7 @@ class Frame:
     spp: int
     samples: list[tuple[int, int]]
     window: tuple[int, int, int, int]
+    relmse: float | None
     settings: dict[str, str]
     seconds: dict[str, float]
     @staticmethod

@@ -1,10 +1,10 @@
-#include "image/guard.h"
+#include "frame/guard.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/files.h"
-#include "image/frame_file.h"
+#include "frame/frame_file.h"
 #include "image/image_file.h"
 #include "support/catch.h"
 #include "support/scratch.h"
@@ -25,7 +25,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-TEST_CASE("A failed write leaves the old file and nothing else", "[image]") {
+TEST_CASE("A failed write leaves the old file and nothing else", "[frame]") {
   const Scratch scratch;
   const auto path = scratch.write("kept", "old");
   CHECK_THROWS(Guard().write(path, [](std::ofstream& out) {
@@ -37,7 +37,7 @@ TEST_CASE("A failed write leaves the old file and nothing else", "[image]") {
   CHECK_THROWS_WITH(Guard().check(scratch / "absent/file"), ContainsSubstring("absent/file"));
 }
 
-TEST_CASE("A draft is synced before the rename, and the folder after it", "[image]") {
+TEST_CASE("A draft is synced before the rename, and the folder after it", "[frame]") {
   const Scratch scratch;
   const auto path = scratch.write("file", "old");
   std::vector<std::string> seen;
@@ -52,13 +52,13 @@ TEST_CASE("A draft is synced before the rename, and the folder after it", "[imag
   CHECK(seen == std::vector<std::string>{"new, old", "folder, new"});
 }
 
-TEST_CASE("Drafts of one file have names of their own", "[image]") {
+TEST_CASE("Drafts of one file have names of their own", "[frame]") {
   const Scratch scratch;
   const Target target(scratch / "file");
   CHECK(Draft(target).path() != Draft(target).path());
 }
 
-TEST_CASE("Free space must hold a file that is written again twice over", "[image]") {
+TEST_CASE("Free space must hold a file that is written again twice over", "[frame]") {
   const Scratch scratch;
   const auto free = double(fs::space(scratch / "").available);
   CHECK_NOTHROW(require_room({{scratch / "a", 0.7 * free}}));
@@ -68,7 +68,7 @@ TEST_CASE("Free space must hold a file that is written again twice over", "[imag
                     ContainsSubstring("new/b"));
 }
 
-TEST_CASE("The size of an output is known beforehand", "[image]") {
+TEST_CASE("The size of an output is known beforehand", "[frame]") {
   const Scratch scratch;
   Frame frame;
   frame.window = {0, 0, frame.full_width = GENERATE(1, 300), frame.full_height = 200};

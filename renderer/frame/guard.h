@@ -17,7 +17,7 @@
 
 #include "core/draft.h"
 #include "core/error.h"
-#include "image/holding.h"
+#include "frame/holding.h"
 
 namespace delray {
 

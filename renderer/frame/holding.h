@@ -3,19 +3,11 @@
 // What work a file holds, as far as its header tells.
 
 #include <filesystem>
-#include <string_view>
+#include <string>
 
-#include "image/frame.h"
+#include "frame/header.h"
 
 namespace delray {
-
-// How each format tells that delray wrote it.
-inline constexpr const char* kExrProgramKey = "delray/version";
-// A chunk after the header, which holds a byte in an only copy. Its last capital tells editors not
-// to copy it.
-inline constexpr std::string_view kPngMark = "deLR";
-// PFM has no room for a comment, so the mark is this spelling of the scale, less its sign.
-inline constexpr std::string_view kPfmMark = "001.0", kPfmOnlyCopyMark = "0001.0";
 
 // More tracing than this is never thrown away unasked.
 inline constexpr double kLongSeconds = 60;
@@ -27,7 +19,7 @@ struct Holding {
   bool only_copy = false;
 
   // Of a frame EXR.
-  Frame header{};
+  FrameHeader header{};
   std::string version{};    // of the delray that wrote it
   bool raw = false;         // it has the raw layers, and so the samples themselves
   bool error_bars = false;  // it has a standard error

@@ -1,12 +1,14 @@
-#include "image/holding.h"
+#include "frame/holding.h"
 
 #include <algorithm>
 #include <fstream>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "frame/header_text.h"
+#include "frame/named_images.h"
 #include "image/exr.h"
-#include "image/frame_header.h"
+#include "image/marks.h"
 
 namespace delray {
 namespace {
@@ -27,8 +29,11 @@ Holding holding_of_exr(const fs::path& path) {
     holding.header = parse_header(path, part);
     holding.only_copy = false;
     if (part.text.contains(kExrProgramKey)) holding.version = part.text.at(kExrProgramKey);
-    holding.raw = part.has("primal.R");
-    holding.error_bars = part.has(std::string(kStandardErrorLayer) + ".R");
+    const auto has = [&](LayerMember layer) {
+      return part.has(name_of(layer_of(layer)).channel(0));
+    };
+    holding.raw = has(&Frame::primal);
+    holding.error_bars = has(&Frame::standard_error);
     return holding;
   } catch (const Error&) {
     return holding;
@@ -50,13 +55,13 @@ Holding holding_of_picture(const fs::path& path) {
 }  // namespace
 
 bool Holding::is_reference() const {
-  return setting(header, "sequence") == "reference" && (raw || error_bars);
+  return header.sequence == Sequence::reference && (raw || error_bars);
 }
 
-bool Holding::is_checkpoint() const { return raw && is_unfinished(header); }
+bool Holding::is_checkpoint() const { return raw && header.unfinished; }
 
 bool Holding::is_long() const {
-  return only_copy || (render_seconds(header) > kLongSeconds && !is_unfinished(header));
+  return only_copy || (header.render_seconds() > kLongSeconds && !header.unfinished);
 }
 
 bool Holding::keeps_samples_of(const Holding& other) const {

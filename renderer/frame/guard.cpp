@@ -1,4 +1,4 @@
-#include "image/guard.h"
+#include "frame/guard.h"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -109,7 +109,7 @@ void Guard::require_no_loss(const Target& target, const Holding& old,
     throw Error(
         "{} holds {} reference of {} spp, which this would lose: choose another name, or discard "
         "it with --restart",
-        name, is_unfinished(old.header) ? "an unfinished" : "a", spp);
+        name, old.header.unfinished ? "an unfinished" : "a", spp);
   }
   if (old.is_checkpoint()) {
     throw Error(
@@ -124,11 +124,11 @@ void Guard::make_way(const Target& target, const Holding& successor) const {
   require_no_loss(target, old, successor);
   // A frame that was resumed, merged or reconstructed again carries the old one's time with it.
   const bool continues = successor.keeps_samples_of(old) &&
-                         render_seconds(successor.header) >= 0.999 * render_seconds(old.header);
+                         successor.header.render_seconds() >= 0.999 * old.header.render_seconds();
   if (!old.is_long() || continues) return;
   move_aside(target, old.only_copy ? "may be all that is left of a reference or a long render"
                                    : fmt::format("holds {:.0f} s of tracing, at {} spp",
-                                                 render_seconds(old.header), old.header.spp()));
+                                                 old.header.render_seconds(), old.header.spp()));
 }
 
 void Guard::move_aside(const Target& target, std::string_view reason) const {

@@ -1,4 +1,4 @@
-#include "pipeline/error_bars.h"
+#include "reconstruct/error_bars.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,34 +6,33 @@
 
 #include "blur/blur.h"
 #include "core/threads.h"
-#include "pipeline/batches.h"
+#include "frame/batches.h"
 #include "reconstruct/unbiased.h"
 
 namespace delray {
 namespace {
 
-Frame copy_of(const Part& part, Frame& frame) {
-  Frame layers = part.take(frame);
-  part.put(frame, layers);
-  layers.samples = {{0, part.spp(frame.samples)}};
-  return layers;
+// The fraction of the frame's samples that it has.
+float fraction_in(const Frame& frame, int batch) {
+  return float(double(batch_spp(frame.samples, batch)) / double(frame.spp()));
+}
+
+// A batch's colour before any solve. That of a path-traced frame includes the emission.
+const Image& batch_color(const Frame& frame, int batch) {
+  const LayerSet& own = frame.batches[batch];
+  const Image& color = frame.dx.empty() ? own.primal : own.mixed_primal;
+  if (color.empty()) throw Error("the layers of batch {} are missing", batch + 1);
+  return color;
 }
 
 // The final image of one batch's samples, with the weights that the whole frame gives its half.
-Image batch_image(Frame& frame, int batch, std::array<Frame, 2>& halves) {
-  Frame own = copy_of(batch_part(batch), frame);
-  if (frame.dx.empty()) {
-    if (own.primal.channels() != 3) throw Error("the layers of batch {} are damaged", batch + 1);
-    return std::move(own.primal);
+Image batch_image(const Frame& frame, int batch) {
+  if (frame.dx.empty()) return batch_color(frame, batch);
+  LayerView data = view_of_half(frame, half_of(batch));
+  for (const Layer& layer : kLayerTable) {
+    if (layer.is_in_batches()) data.take(layer.image, frame.batches[batch]);
   }
-  Frame& data = halves[batch % 2];
-  const auto exchange = [&] {
-    for (const auto layer : kBatchLayers) std::swap(data.*layer, own.*layer);
-  };
-  exchange();
-  Image image = solve_unbiased(data, halves[1 - batch % 2], {});
-  exchange();
-  return image;
+  return solve_unbiased(data, view_of_half(frame, 1 - half_of(batch)), {});
 }
 
 template <class Body>
@@ -73,21 +72,20 @@ Image pooled(const Image& variance, const Image& color) {
 // it, any of which the firefly might as well have hit. The batches are taken before the solve,
 // which would smear a firefly over its neighbours.
 Image calmed(const Frame& frame) {
-  const auto layer = frame.dx.empty() ? &Frame::primal : &Frame::mixed_primal;
   std::vector<std::pair<const Image*, float>> batches;
   for (int batch = 0; batch < kBatches; ++batch) {
-    const Part& part = batch_part(batch);
-    const auto share = float(double(part.spp(frame.samples)) / double(frame.spp()));
-    if (share > 0) batches.emplace_back(&part.layer_in(frame, layer), share);
+    const float fraction = fraction_in(frame, batch);
+    if (fraction > 0) batches.emplace_back(&batch_color(frame, batch), fraction);
   }
-  Image calm = frame.*layer, excess(calm.width(), calm.height(), 3);
+  Image calm = frame.dx.empty() ? frame.primal : frame.mixed_primal;
+  Image excess(calm.width(), calm.height(), 3);
   for_each_row(calm, [&](int c, int y) {
     for (int x = 0; x < calm.width(); ++x) {
       // The batches of a path-traced frame include the emission.
       if (frame.emission.at(c, x, y) > 0) continue;
-      const auto [brightest, share] =
+      const auto [brightest, fraction] =
           std::ranges::max(batches, {}, [&](const auto& own) { return own.first->at(c, x, y); });
-      excess.at(c, x, y) = (brightest->at(c, x, y) - calm.at(c, x, y)) * share / (1 - share);
+      excess.at(c, x, y) = (brightest->at(c, x, y) - calm.at(c, x, y)) * fraction / (1 - fraction);
       calm.at(c, x, y) -= excess.at(c, x, y);
     }
   });
@@ -122,6 +120,11 @@ double relative_error(const Estimates& pixel) {
   return variance / (truth * truth + 0.01);
 }
 
+double to_six_digits(double value) {
+  const double scale = std::pow(10.0, 5 - std::floor(std::log10(value)));
+  return std::isnormal(scale) ? std::round(value * scale) / scale : value;
+}
+
 bool is_black(const Image& image) {
   for (int c = 0; c < image.channels(); ++c) {
     for (int y = 0; y < image.height(); ++y) {
@@ -137,23 +140,21 @@ bool is_black(const Image& image) {
 
 // With k batches of n_i samples, N in all: variance = sum n_i (x_i - x)^2 / ((k - 1) N).
 void add_standard_error(Frame& frame) {
-  std::array<Frame, 2> halves = {copy_of(half_of(0), frame), copy_of(half_of(1), frame)};
   const int width = frame.window.width;
   Image spread(width, frame.window.height, 3);
   int count = 0;
   for (int batch = 0; batch < kBatches; ++batch) {
-    const auto share = float(double(batch_part(batch).spp(frame.samples)) / double(frame.spp()));
-    if (share == 0) continue;
+    const float fraction = fraction_in(frame, batch);
+    if (fraction == 0) continue;
     ++count;
-    const Image image = batch_image(frame, batch, halves);
+    const Image image = batch_image(frame, batch);
     for_each_row(spread, [&](int c, int y) {
       const float *own = image.row(c, y), *mean = frame.color.row(c, y);
       float* sum = spread.row(c, y);
-      for (int x = 0; x < width; ++x) sum[x] += share * (own[x] - mean[x]) * (own[x] - mean[x]);
+      for (int x = 0; x < width; ++x) sum[x] += fraction * (own[x] - mean[x]) * (own[x] - mean[x]);
     });
   }
-  Image& error = frame.extra_layers[kStandardErrorLayer] =
-      pooled(pooled(spread, frame.color), frame.color);
+  Image& error = frame.standard_error = pooled(pooled(spread, frame.color), frame.color);
   for_each_row(error, [&](int c, int y) {
     for (int x = 0; x < width; ++x) {
       error.at(c, x, y) = std::sqrt(error.at(c, x, y) / float(count - 1));
@@ -163,14 +164,13 @@ void add_standard_error(Frame& frame) {
 
 std::optional<double> estimated_relmse(const Frame& frame) {
   if (is_black(frame.color)) return {};
-  const Image &error = frame.extra_layers.at(kStandardErrorLayer), calm = calmed(frame);
-  const auto found = frame.extra_layers.find(kExpectedEmissionLayer);
+  const Image &error = frame.standard_error, calm = calmed(frame);
   const auto expected_emission = [&](int c, int x, int y) {
-    if (found == frame.extra_layers.end()) return 0.0f;
+    if (frame.expected_emission.empty()) return 0.0f;
     // It is grey, and takes its colour from the hits, if there are any.
     const Image& hits = frame.emission;
     const float grey = (hits.at(0, x, y) + hits.at(1, x, y) + hits.at(2, x, y)) / 3;
-    return found->second.at(0, x, y) * (grey > 0 ? hits.at(c, x, y) / grey : 1);
+    return frame.expected_emission.at(0, x, y) * (grey > 0 ? hits.at(c, x, y) / grey : 1);
   };
   std::vector<double> sums(error.height());
   for_each_row(error, [&](int c, int y) {
@@ -179,7 +179,8 @@ std::optional<double> estimated_relmse(const Frame& frame) {
                                  frame.emission.at(c, x, y), expected_emission(c, x, y)});
     }
   });
-  return std::accumulate(sums.begin(), sums.end(), 0.0) / (3.0 * error.width() * error.height());
+  return to_six_digits(std::accumulate(sums.begin(), sums.end(), 0.0) /
+                       (3.0 * error.width() * error.height()));
 }
 
 }  // namespace delray

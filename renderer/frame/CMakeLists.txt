@@ -1,0 +1,1 @@
+delray_module(frame USES image)
