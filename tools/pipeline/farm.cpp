@@ -5,6 +5,7 @@
 #include <map>
 #include <type_traits>
 
+#include "core/error.h"
 #include "core/memory.h"
 #include "frame/header_text.h"
 #include "pipeline/build_id.h"
