@@ -1,1 +1,1 @@
-delray_module(transport USES world)
+delray_module(transport USES frame world)

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "formats/model/read_model.h"
-#include "image/guard.h"
+#include "frame/guard.h"
 
 namespace delray {
 

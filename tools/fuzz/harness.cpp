@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "formats/load.h"
+#include "frame/image_output.h"
 #include "image/image_file.h"
 #include "scene/units.h"
 #include "shading/bsdfs/conductor.h"
