@@ -11,7 +11,6 @@ namespace {
 using Bins = SkyGuide::Bins;
 constexpr int kSide = SkyGuide::kSide;
 
-constexpr int kMostRegionsAlong = 10;
 // A survey misses some of what a region sees, so each bin borrows from others:
 constexpr double kFromNextBins = 0.03, kFromNextRegions = 0.02;
 // and this much of each density is even.
@@ -46,7 +45,7 @@ void write_table(const Bins& squares, float* table) {
 
 SkyGuide::SkyGuide() : cdfs(kTableSize) { write_table({}, cdfs.data()); }
 
-SkyGuide::SkyGuide(std::span<const Vec3f> points) : SkyGuide() {
+SkyGuide::SkyGuide(std::span<const Vec3f> points, int most_regions_along) : SkyGuide() {
   if (points.empty()) return;
   Vec3f size{};
   std::vector<float> places(points.size());
@@ -61,7 +60,7 @@ SkyGuide::SkyGuide(std::span<const Vec3f> points) : SkyGuide() {
   }
   const float longest = std::max({size.x, size.y, size.z});
   if (!(longest > 0)) return;
-  regions_per_unit = kMostRegionsAlong / longest;
+  regions_per_unit = float(most_regions_along) / longest;
   for (int axis = 0; axis < 3; ++axis) {
     counts[axis] = std::max(int(std::lround(size[axis] * regions_per_unit)), 1);
   }

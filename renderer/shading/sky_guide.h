@@ -23,7 +23,7 @@ struct SkyGuide {
   // One region, with a uniform density.
   SkyGuide();
   // A grid of regions round most of the points, still uniform. Those at its rim extend for ever.
-  explicit SkyGuide(std::span<const Vec3f> points);
+  SkyGuide(std::span<const Vec3f> points, int most_regions_along);
 
   int region_count() const { return counts.x * counts.y * counts.z; }
   // Takes each region's mean squares of what a sample in each bin gives, and how much it matters.

@@ -11,8 +11,11 @@ namespace delray::DELRAY_ISA {
 namespace {
 
 constexpr int kSide = SkyGuide::kSide, kBins = kSide * kSide;
-constexpr int kWalksPerTask = 256, kTasks = 32, kBounces = 3;
-constexpr int kMostRaysPerBin = 8;
+constexpr int kWalksPerTask = 256, kMostTasks = 32, kBounces = 3;
+constexpr int kMostRaysPerBin = 8, kMostRegionsAlong = 10;
+// A picture of fewer pixels gets a coarser survey, which then costs it less than two samples a
+// pixel.
+constexpr double kPixelsForAll = 1 << 15;
 
 std::vector<int32_t> first_slots(int count) {
   std::vector<int32_t> slots(count);
@@ -97,13 +100,15 @@ SkyGuide::Bins look_out(const World& world, std::span<const Receiver<float>> poi
 }  // namespace
 
 SkyGuide survey_sky(const View& view) {
-  std::array<std::vector<Receiver<float>>, kTasks> walks;
-  parallel_for(kTasks, [&](int task) { walks[task] = walk(view, task); });
+  const double pixels = double(view.camera.width) * view.camera.height;
+  const double detail = std::clamp(std::cbrt(pixels / kPixelsForAll), 0.4, 1.0);
+  std::vector<std::vector<Receiver<float>>> walks(size_t(kMostTasks * detail * detail));
+  parallel_for(int(walks.size()), [&](int task) { walks[task] = walk(view, task); });
   std::vector<Vec3f> positions;
   for (const auto& points : walks) {
     for (const Receiver<float>& point : points) positions.push_back(point.position);
   }
-  SkyGuide guide(positions);
+  SkyGuide guide(positions, int(kMostRegionsAlong * detail));
 
   std::vector<std::vector<Receiver<float>>> by_region(guide.region_count());
   for (const auto& points : walks) {

@@ -165,7 +165,11 @@ SurfacePoint<Float> on_round_shape(const World& world, Int index, const Ray<Floa
   const Basis axes{shape.x_axis, shape.y_axis, shape.z_axis};
   // Projecting back onto the shape removes the error that grows with the ray's length.
   const Vec rough = (ray.origin - shape.center + ray.direction * hit.distance) / shape.radius;
-  const Vec unit = select(sphere, normalize(rough), rough - axes.z * dot(rough, axes.z));
+  // A sphere may be smaller than the rounding of its centre.
+  const Vec outward = normalize(rough);
+  const Mask is_resolved = dot(outward, outward) > 0.5f;
+  const Vec unit = select(sphere, select(is_resolved & is_finite(outward.x), outward, axes.x),
+                          rough - axes.z * dot(rough, axes.z));
   const Vec local = axes.to_local(unit);
 
   SurfacePoint<Float> point;

@@ -4,13 +4,13 @@
 
 #include "core/allowance.h"
 #include "core/threads.h"
-#include "formats/load.h"
 #include "frame/header_text.h"
 #include "frame/named_images.h"
 #include "pipeline/budget.h"
 #include "pipeline/farm.h"
 #include "pipeline/machine.h"
 #include "pipeline/merge.h"
+#include "scene/folder.h"
 #include "support/catch.h"
 #include "support/images.h"
 #include "support/scratch.h"
@@ -66,8 +66,8 @@ TEST_CASE("A packed scene traces what the scene does", "[pipeline]") {
   Accumulator sum(view, sampling);
   sum.trace({3, 9});
   const Frame local = sum.take();
-  const std::string bytes =
-      pack_frame(PackedScene(pack_scene(view.world.scene, view.shot)).trace(pack_sampling(sampling), {3, 9}));
+  const std::string bytes = pack_frame(
+      PackedScene(pack_scene(view.world.scene, view.shot)).trace(pack_sampling(sampling), {3, 9}));
   const Frame remote = unpack_frame(bytes);
   CHECK(largest_raw_difference(local, remote) == 0);
   REQUIRE_FALSE(local.batches[3].dx.empty());

@@ -1,12 +1,12 @@
 #include <cmath>
 
 #include "core/threads.h"
-#include "formats/load.h"
 #include "frame/frame_sum.h"
 #include "pipeline/accumulator.h"
 #include "pipeline/finishing.h"
 #include "reconstruct/error_bars.h"
 #include "reconstruct/unbiased.h"
+#include "scene/folder.h"
 #include "support/catch.h"
 #include "support/images.h"
 

@@ -28,11 +28,11 @@ bool is_finite(const Image& image) {
 
 // The mean of a small picture, which must be finite in every layer and after the default method.
 double brightness(SceneFolder& folder, const std::string& primitives,
-                  const std::string& view = kLookingDown, const std::string& camera_keys = "") {
+                  const std::string& pose = kLookingDown, const std::string& camera_keys = "") {
   INFO(primitives);
   const TestView view(folder.load(fmt::format(
       R"({{"camera": {{"resolution": 6, "fov": 10, "transform": {}{}}}, "primitives": [{}]}})",
-      view, camera_keys, primitives)));
+      pose, camera_keys, primitives)));
   Tracer tracer(view, {});
   tracer.trace({0, 128});
   CHECK(tracer.bad_samples() == 0);
@@ -63,6 +63,15 @@ TEST_CASE("Scenes without lights or geometry render", "[scene]") {
   CHECK(brightness(folder, grey("quad")) == about(0.5));
   CHECK(brightness(folder, R"({"type": "infinite_sphere", "emission": 3})") == about(3));
   CHECK(brightness(folder, R"({"type": "point", "power": 1})") == about(0));
+}
+
+TEST_CASE("Shapes that are smaller than the rounding of their place do no harm", "[scene]") {
+  SceneFolder folder;
+  for (const char* type : {"sphere", "disk"}) {
+    const std::string speck = fmt::format(
+        R"({{"type": "{}", "transform": {{"position": [3e9, 3e9, 0], "scale": 0.05}}}})", type);
+    CHECK(brightness(folder, speck) == Approx(1));
+  }
 }
 
 TEST_CASE("Lights without area or seen edge on add nothing", "[scene]") {

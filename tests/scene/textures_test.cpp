@@ -115,7 +115,7 @@ TEST_CASE("A packed scene keeps its tiles, relief and vertex colours", "[scene]"
                     studio.shape("quad", matte(R"({"type": "vertex_colors"})"), {0.5, 0, 0})},
                    {.width = 2});
   paint_vertices(scene, {0.8f, 0.4f, 0.2f});
-  const Frame remote = PackedScene(pack_scene(scene)).trace(pack_sampling({}), {0, 4});
+  const Frame remote = PackedScene(pack_scene(scene, scene)).trace(pack_sampling({}), {0, 4});
   const Frame local = traced(TestView(std::move(scene)), {}, 4);
   CHECK(mean_of(local.albedo) > 0.1);
   for (const auto layer : {&Frame::albedo, &Frame::normal, &Frame::primal}) {

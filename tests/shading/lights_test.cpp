@@ -55,7 +55,7 @@ TEST_CASE("Each light samples its own density", "[shading][long]") {
       const DirectionTest test(
           [&](Random& random) -> std::optional<Vec3f> {
             const LightSample<Float> light = sample_light(
-                view.world.lights, receiver,
+                view.world.lights, view.sky_guide, receiver,
                 draw_light(view.world.lights, view.sky_guide, receiver.position, random.pair()));
             if (!(value_of(light.pdf) > 0)) return {};
             return value_of(light.direction);

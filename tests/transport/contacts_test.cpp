@@ -103,8 +103,8 @@ TEST_CASE("Instances follow the same order", "[transport]") {
     tiles.push_back(studio.shape("tile.obj", matte("0"), {100.0 + 2 * i, 0, 0}));
   }
   const TestView apart(studio.scene(tiles));
-  REQUIRE(apart.scene.instances.size() == kUses);
-  CHECK(apart.contacts.marks.empty());
+  REQUIRE(apart.world.scene.instances.size() == kUses);
+  CHECK(apart.world.contacts.marks.empty());
 
   for (const Primitives& pair : std::vector<Primitives>{
            {studio.shape("tile.obj", kRedPaint), studio.shape("tile.obj", kBluePaint, {}, kWide)},
