@@ -2,12 +2,15 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
 #include "core/allowance.h"
 #include "core/error.h"
+#include "core/memory.h"
+#include "core/threads.h"
 
 namespace delray {
 
@@ -15,12 +18,26 @@ namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path) {
   std::error_code error;
-  const auto size = fs::file_size(path, error);
+  const size_t size = fs::file_size(path, error);
   if (error) throw Error("cannot read {}: {}", path.string(), error.message());
   require_memory(double(size), "reading " + path.string());
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size))) {
-    throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+  std::string bytes;
+  // Left untouched, so that the threads that fill it share the page faults.
+  bytes.resize_and_overwrite(size, [](char*, size_t length) { return length; });
+  ask_for_huge_pages(bytes.data(), size);
+  constexpr size_t kBlock = size_t(16) << 20U;
+  const auto read_block = [&](int block) {
+    const size_t first = block * kBlock;
+    std::ifstream file(path, std::ios::binary);
+    if (!file.seekg(std::streamoff(first))
+             .read(bytes.data() + first, std::streamsize(std::min(kBlock, size - first)))) {
+      throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+    }
+  };
+  if (size <= kBlock) {
+    read_block(0);
+  } else {
+    parallel_for(int((size + kBlock - 1) / kBlock), read_block);
   }
   return bytes;
 }

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "core/threads.h"
+
 namespace delray {
 
 void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
@@ -14,6 +16,15 @@ void ask_for_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t by
     madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   }
 #endif
+}
+
+void fault_in(void* start, size_t bytes) {
+  constexpr size_t kPage = 4096, kBlock = size_t(8) << 20U;
+  if (bytes < 2 * kBlock) return;
+  parallel_for(int(bytes / kBlock), [&](int block) {
+    auto* first = static_cast<volatile char*>(start) + block * kBlock;
+    for (size_t at = 0; at < kBlock; at += kPage) first[at] = 0;
+  });
 }
 
 ZeroedBlock::ZeroedBlock(size_t bytes) {

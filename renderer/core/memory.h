@@ -31,11 +31,15 @@ class ZeroedBlock {
   void* start_ = nullptr;
 };
 
+// Has all threads share the first touch of a large block that one of them is about to fill.
+void fault_in(void* start, size_t bytes);
+
 template <class T>
 std::vector<T> vector_in_huge_pages(size_t size) {
   std::vector<T> values;
   values.reserve(size);
   ask_for_huge_pages(values.data(), size * sizeof(T));
+  fault_in(values.data(), size * sizeof(T));
   values.resize(size);
   return values;
 }
