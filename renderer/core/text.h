@@ -14,11 +14,14 @@ inline std::string lower_case(std::string text) {
   return text;
 }
 
-// Without the spaces and tabs at its ends.
+// A space or a control character, such as the NUL and Ctrl-Z that some programs end a file with.
+inline bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+
+// Without the blanks at its ends.
 inline std::string_view stripped(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return text.substr(text.size());
-  return text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 inline std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -1,7 +1,7 @@
 find_package(embree REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 
-# Only the header: obj.cpp builds tinyobjloader, in double precision.
+# Only the header: obj_numbers.cpp builds tinyobjloader, in double precision.
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 add_library(delray_tinyobjloader INTERFACE)
 target_include_directories(delray_tinyobjloader SYSTEM INTERFACE ${TINYOBJLOADER_INCLUDE_DIR})

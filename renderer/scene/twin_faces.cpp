@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/memory.h"
 #include "scene/mesh.h"
 
 namespace delray {
@@ -47,10 +48,15 @@ Triangles in_order(Triangles triangles) {
 
 }  // namespace
 
-std::optional<uint32_t> BentPolygons::find_or_add(std::span<const Vec3d> corners, uint32_t number) {
+std::optional<uint64_t> hash_if_bent(std::span<const Vec3d> corners) {
   if (!is_bent(corners)) return {};
-  if (slots_.empty()) slots_.resize(std::bit_ceil(most_ + most_ / 2 + 1));
-  const uint64_t hash = hash_in_any_order(corners);
+  return hash_in_any_order(corners);
+}
+
+BentPolygons::BentPolygons(size_t most)
+    : slots_(vector_in_huge_pages<Slot>(std::bit_ceil(most + most / 2 + 1))) {}
+
+std::optional<uint32_t> BentPolygons::find_or_add(uint64_t hash, uint32_t number) {
   const uint32_t check = uint32_t(hash >> 32) | 1;
   for (uint64_t at = hash;; ++at) {
     Slot& slot = slots_[at & (slots_.size() - 1)];

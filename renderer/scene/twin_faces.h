@@ -13,13 +13,17 @@
 
 namespace delray {
 
-// Remembers bent polygons by the positions of their corners, in any order.
+// The same for the same corners in any order. Empty if the polygon is flat.
+std::optional<uint64_t> hash_if_bent(std::span<const Vec3d> corners);
+
+// Remembers bent polygons by their hashes.
 class BentPolygons {
  public:
-  explicit BentPolygons(size_t most) : most_(most) {}
+  explicit BentPolygons(size_t most);
 
   // The number of an earlier polygon that is likely to have the same corners.
-  std::optional<uint32_t> find_or_add(std::span<const Vec3d> corners, uint32_t number);
+  std::optional<uint32_t> find_or_add(uint64_t hash, uint32_t number);
+  void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
 
  private:
   struct Slot {
@@ -27,7 +31,6 @@ class BentPolygons {
     uint32_t number = 0;
   };
 
-  size_t most_;
   std::vector<Slot> slots_;
 };
 

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "image/tone_map.h"
-#include "scene/wavefront.h"
+#include "scene/obj_numbers.h"
 
 namespace delray {
 namespace {
@@ -22,16 +22,26 @@ bool is_paint(Vec3f color) {
 void VertexColors::read(size_t index, std::string_view text) {
   Vec3d color{};
   for (int c = 0; c < 3; ++c) {
-    const auto number = parse_finite(take_word(text));
+    const auto number = take_finite(text);
     any_unread_ |= !number;
     if (!number) return;
     color[c] = std::clamp(*number, -1.0, 255.0);
   }
   least_ = std::min({least_, color.x, color.y, color.z});
   greatest_ = std::max({greatest_, color.x, color.y, color.z});
-  least_alpha_ = std::min(least_alpha_, parse_finite(take_word(text)).value_or(HUGE_VAL));
+  least_alpha_ = std::min(least_alpha_, take_finite(text).value_or(HUGE_VAL));
   colors_.resize(index, kAbsent);
   colors_.push_back(Vec3f::from(color));
+}
+
+void VertexColors::append(VertexColors later, size_t first) {
+  least_ = std::min(least_, later.least_);
+  greatest_ = std::max(greatest_, later.greatest_);
+  least_alpha_ = std::min(least_alpha_, later.least_alpha_);
+  any_unread_ |= later.any_unread_;
+  if (later.colors_.empty()) return;
+  colors_.resize(first, kAbsent);
+  colors_.append_range(later.colors_);
 }
 
 // Lines of "#MRGB", then eight hexadecimal digits for each vertex: a mask, red, green and blue.

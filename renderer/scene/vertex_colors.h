@@ -15,6 +15,8 @@ class VertexColors {
  public:
   // `text` is what follows the position of vertex `index`: r g b, and perhaps alpha.
   void read(size_t index, std::string_view text);
+  // Takes over those of a later part of the file, whose vertex 0 is vertex `first` here.
+  void append(VertexColors later, size_t first);
 
   // The linear colour of each of the `count` vertices, or none if they say nothing. ZBrush keeps
   // them in comments of the `file`.

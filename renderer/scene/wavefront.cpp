@@ -10,13 +10,18 @@
 namespace delray {
 namespace {
 
-// Takes in the NUL and Ctrl-Z that some exporters end a file with.
-bool is_blank(char c) { return static_cast<unsigned char>(c) <= ' '; }
+std::string_view without_byte_order_mark(std::string_view file, const std::string& source) {
+  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
+  if (file.substr(0, 4).contains('\0')) {
+    throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source);
+  }
+  return file;
+}
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
+// Where the line that ends at `end` is followed by another.
+size_t after_line_break(std::string_view text, size_t end) {
+  if (end >= text.size()) return text.size();
+  return end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
 }
 
 bool takes_name(std::string_view keyword) {
@@ -37,42 +42,46 @@ size_t comment_start(std::string_view keyword, std::string_view rest) {
 
 }  // namespace
 
-Statements::Statements(std::string_view text, std::string source)
-    : text_(text), source_(std::move(source)) {
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
-  if (text_.substr(0, 4).contains('\0')) {
-    throw Error("{}: this is UTF-16 or binary; save it as UTF-8 text", source_);
-  }
-}
+Statements::Statements(std::string_view file, const std::string& source)
+    : Statements(without_byte_order_mark(file, source), source, 0) {}
 
-std::string_view Statements::take_line() {
-  size_t end = 0;
-  while (end < text_.size() && text_[end] != '\n' && text_[end] != '\r') ++end;
-  const std::string_view line = text_.substr(0, end);
-  text_.remove_prefix(end);
-  if (!text_.empty()) text_.remove_prefix(text_.starts_with("\r\n") ? 2 : 1);
+Statements::Statements(std::string_view chunk, std::string source, int64_t lines_before)
+    : text_(chunk),
+      line_feed_(chunk.find('\n')),
+      carriage_return_(chunk.find('\r')),
+      hash_(chunk.find('#')),
+      source_(std::move(source)),
+      line_(lines_before) {}
+
+inline std::string_view Statements::take_line() {
+  const size_t begin = next_line_;
+  const auto next = [&](char c, size_t& at) { return at < begin ? at = text_.find(c, begin) : at; };
+  const size_t end = std::min({next('\n', line_feed_), next('\r', carriage_return_), text_.size()});
+  line_has_hash_ = next('#', hash_) < end;
+  next_line_ = after_line_break(text_, end);
   ++line_;
-  return trimmed(line);
+  return stripped({text_.data() + begin, end - begin});
 }
 
 bool Statements::next() {
-  while (!text_.empty()) {
+  while (next_line_ < text_.size()) {
     std::string_view line = take_line();
     if (line.empty() || line.front() == '#') continue;
-    if (line.back() == '\\' && !line.contains('#')) {
+    if (line.back() == '\\' && !line_has_hash_) {
       joined_ = line;
       while (joined_.back() == '\\') {
         joined_.back() = ' ';
         joined_ += take_line();
       }
-      line = trimmed(joined_);
+      line = stripped(joined_);
+      line_has_hash_ = line.contains('#');
     }
     keyword_ = take_word(line);
     // It would pass for an unknown statement, and a vertex that is skipped shifts all indices.
     if (std::ranges::any_of(keyword_, [](unsigned char c) { return c > '~'; })) {
       fail("the first word has a character that is not ASCII, such as a no-break space");
     }
-    rest_ = trimmed(line.substr(0, comment_start(keyword_, line)));
+    rest_ = line_has_hash_ ? stripped(line.substr(0, comment_start(keyword_, line))) : line;
     return true;
   }
   return false;
@@ -82,11 +91,29 @@ void Statements::fail(const std::string& message) const {
   throw Error("{}:{}: {}", source_, line_, message);
 }
 
+std::vector<std::string_view> split_into_chunks(std::string_view file, const std::string& source,
+                                                size_t bytes) {
+  std::string_view text = without_byte_order_mark(file, source);
+  std::vector<std::string_view> chunks;
+  while (!text.empty()) {
+    // The first whole line that has no backslash at its end is the last of some statement.
+    size_t cut = after_line_break(text, text.find_first_of("\r\n", bytes));
+    for (bool continues = true; continues;) {
+      const size_t end = text.find_first_of("\r\n", cut);
+      continues = stripped(text.substr(cut, end - cut)).ends_with('\\');
+      cut = after_line_break(text, end);
+    }
+    chunks.push_back(text.substr(0, cut));
+    text.remove_prefix(cut);
+  }
+  return chunks;
+}
+
 std::string_view take_word(std::string_view& text) {
   size_t end = 0;
   while (end < text.size() && !is_blank(text[end])) ++end;
   const std::string_view word = text.substr(0, end);
-  text = trimmed(text.substr(end));
+  text = stripped(text.substr(end));
   return word;
 }
 
