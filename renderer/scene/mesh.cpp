@@ -1,8 +1,46 @@
 #include "scene/mesh.h"
 
 #include <algorithm>
+#include <atomic>
+
+#include "core/threads.h"
 
 namespace delray {
+namespace {
+
+constexpr int kBlock = 1 << 16;
+
+bool is_rounded_to(const Mesh& mesh, double step) {
+  const auto fits = [&](double x) {
+    // Some formats hold floats.
+    return std::abs(x - step * std::rint(x / step)) <= 0x1p-23 * std::abs(x);
+  };
+  std::atomic<bool> all_fit = true;
+  parallel_blocks(int(mesh.vertices.size()), kBlock, [&](int begin, int end) {
+    for (int i = begin; i < end && all_fit; ++i) {
+      const Vec3d& point = mesh.vertices[i].position;
+      if (!fits(point.x) || !fits(point.y) || !fits(point.z)) all_fit = false;
+    }
+  });
+  return all_fit;
+}
+
+}  // namespace
+
+std::vector<uint8_t> find_corners(const Mesh& mesh) {
+  std::vector<uint8_t> is_corner(mesh.vertices.size());
+  parallel_blocks(int(mesh.triangles.size()), kBlock, [&](int begin, int end) {
+    for (const Triangle& triangle : std::span(mesh.triangles).subspan(begin, end - begin)) {
+      const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
+      const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
+      if (dot(area, area) == 0) continue;
+      for (const int32_t vertex : triangle.vertices) {
+        std::atomic_ref(is_corner[vertex]).store(1, std::memory_order_relaxed);
+      }
+    }
+  });
+  return is_corner;
+}
 
 Box bounds(const Mesh& mesh) {
   Box box;
@@ -16,18 +54,9 @@ Box bounds(const Mesh& mesh) {
 }
 
 double decimal_step(const Mesh& mesh) {
-  const auto is_rounded_to = [&](double step) {
-    return std::ranges::all_of(mesh.vertices, [&](const Mesh::Vertex& vertex) {
-      const auto fits = [&](double x) {
-        // Some formats hold floats.
-        return std::abs(x - step * std::nearbyint(x / step)) <= 0x1p-23 * std::abs(x);
-      };
-      return fits(vertex.position.x) && fits(vertex.position.y) && fits(vertex.position.z);
-    });
-  };
-  if (is_rounded_to(1e-3)) return 0;
+  if (is_rounded_to(mesh, 1e-3)) return 0;
   for (const double step : {1e-4, 1e-5, 1e-6}) {
-    if (is_rounded_to(step)) return step;
+    if (is_rounded_to(mesh, step)) return step;
   }
   return 0;
 }

@@ -33,13 +33,15 @@ struct Mesh {
   std::vector<std::string> notes;  // for the user
 };
 
-// Visits the corners of the triangles that have an area, which leaves out stray vertices.
+// For each vertex, whether it is a corner of a triangle that has an area.
+std::vector<uint8_t> find_corners(const Mesh& mesh);
+
+// Visits each of those once, which leaves out stray vertices.
 template <class Visit>
 void for_each_corner(const Mesh& mesh, Visit visit) {
-  for (const Triangle& triangle : mesh.triangles) {
-    const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
-    if (length(cross(at(1) - at(0), at(2) - at(0))) == 0) continue;
-    for (int i = 0; i < 3; ++i) visit(at(i));
+  const std::vector<uint8_t> is_corner = find_corners(mesh);
+  for (size_t i = 0; i < is_corner.size(); ++i) {
+    if (is_corner[i] != 0) visit(mesh.vertices[i].position);
   }
 }
 

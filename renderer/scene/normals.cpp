@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
+#include <utility>
 
+#include "core/memory.h"
 #include "scene/mesh.h"
 #include "scene/transform.h"
 
@@ -41,27 +44,47 @@ void smooth_point(const Mesh& mesh, std::span<const Corner> corners,
   }
 }
 
+auto point_of(const Mesh& mesh, int32_t vertex) {
+  const Vec3d& p = mesh.vertices[vertex].position;
+  return std::tuple(p.x, p.y, p.z);
+}
+
+// By position rather than by index, so that seams in the uv map don't show; then by vertex and by
+// triangle. Only the vertices are sorted, which are six times fewer.
+std::vector<Corner> corners_by_point(const Mesh& mesh) {
+  std::vector<int32_t> order(mesh.vertices.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int32_t vertex) { return point_of(mesh, vertex); });
+  std::vector<size_t> next(order.size());  // place for a corner of each vertex
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const int32_t vertex : triangle.vertices) ++next[vertex];
+  }
+  size_t count = 0;
+  for (const int32_t vertex : order) {
+    const size_t own = std::exchange(next[vertex], count);
+    count += own;
+  }
+  std::vector<Corner> corners = vector_in_huge_pages<Corner>(count);
+  for (int32_t triangle = 0; triangle < std::ssize(mesh.triangles); ++triangle) {
+    for (int which = 0; which < 3; ++which) {
+      const int32_t vertex = mesh.triangles[triangle].vertices[which];
+      corners[next[vertex]++] = {vertex, triangle, which};
+    }
+  }
+  return corners;
+}
+
 }  // namespace
 
 Mesh with_computed_normals(const Mesh& mesh) {
-  std::vector<Corner> corners;
+  const std::vector<Corner> corners = corners_by_point(mesh);
   std::vector<Vec3d> areas;
-  corners.reserve(3 * mesh.triangles.size());
   areas.reserve(mesh.triangles.size());
   for (const Triangle& triangle : mesh.triangles) {
     const auto at = [&](int which) { return mesh.vertices[triangle.vertices[which]].position; };
-    for (int which = 0; which < 3; ++which) {
-      corners.push_back({triangle.vertices[which], int32_t(areas.size()), which});
-    }
     areas.push_back(cross(at(1) - at(0), at(2) - at(0)));
   }
-  // By position rather than by index, so that seams in the uv map don't show.
-  const auto point = [&](const Corner& corner) {
-    const Vec3d& p = mesh.vertices[corner.vertex].position;
-    return std::tuple(p.x, p.y, p.z);
-  };
-  std::ranges::stable_sort(
-      corners, {}, [&](const Corner& corner) { return std::pair(point(corner), corner.vertex); });
+  const auto point = [&](const Corner& corner) { return point_of(mesh, corner.vertex); };
 
   Mesh result = mesh;
   result.vertices.clear();
