@@ -13,9 +13,13 @@
 
 #include "core/dispatch.h"
 #include "core/error.h"
+#include "scene/triangle_pairs.h"
 
 namespace delray {
 namespace {
+
+// Fewer triangles are built too soon to gain from pairs.
+constexpr size_t kLeastPaired = 1 << 21;
 
 // Embree keeps to the instruction set that our own kernels use, and packets are one vector wide.
 const char* device_settings() {
@@ -159,11 +163,22 @@ void fill(Packet& packet, int* valid, std::span<const int32_t> slots, const Ray<
 }
 
 template <class Packet>
-void intersect_packets(Caster& caster, const Scene& scene, std::span<const int32_t> slots,
-                       const Ray<float>* rays, const int32_t* first_primitives, Hit<float>* hits) {
+void intersect_packets(Caster& caster, const Scene& scene, const TrianglePairs& pairs,
+                       std::span<const int32_t> slots, const Ray<float>* rays,
+                       const int32_t* first_primitives, Hit<float>* hits) {
   constexpr size_t kCount = kWidth<decltype(Packet::ray)>;
-  const bool fits_cache = scene.triangles.size() < 4096;
-  std::span<const int32_t> previous;
+  const bool fits_cache = scene.triangles.size() < 4096 && pairs.empty();
+  // Each step of a packet's hits needs what the step before it has fetched.
+  std::span<const int32_t> awaiting_pairs, awaiting_triangles;
+  const auto fetch_ahead = [&](std::span<const int32_t> part) {
+    if (!pairs.empty()) {
+      for (const int32_t slot : part) pairs.prefetch(hits[slot]);
+      std::swap(part, awaiting_pairs);
+      for (const int32_t slot : part) pairs.resolve(hits[slot]);
+    }
+    prefetch_triangles(scene, part, hits, false);
+    prefetch_triangles(scene, std::exchange(awaiting_triangles, part), hits, true);
+  };
   for (size_t start = 0; start < slots.size(); start += kCount) {
     const auto part = slots.subspan(start, std::min(kCount, slots.size() - start));
     alignas(64) std::array<int, kCount> valid;
@@ -180,11 +195,9 @@ void intersect_packets(Caster& caster, const Scene& scene, std::span<const int32
                                        packet.ray.tfar[i], packet.hit.u[i], packet.hit.v[i],
                                        instance_number(first_primitives, packet.hit.instID[0][i])};
     }
-    if (fits_cache) continue;
-    prefetch_triangles(scene, part, hits, false);
-    prefetch_triangles(scene, std::exchange(previous, part), hits, true);
+    if (!fits_cache) fetch_ahead(part);
   }
-  prefetch_triangles(scene, previous, hits, true);
+  while (!awaiting_pairs.empty() || !awaiting_triangles.empty()) fetch_ahead({});
 }
 
 template <class Packet>
@@ -246,6 +259,7 @@ struct Accelerator::Embree {
   using Flags = std::vector<bool>::const_iterator;
   using SceneHandle = std::unique_ptr<RTCSceneTy, void (*)(RTCScene)>;
   SceneHandle scene{nullptr, rtcReleaseScene};
+  TrianglePairs pairs;                    // stand for the unshared triangles, unless empty
   std::vector<int32_t> first_primitives;  // of each geometry; for an instance, its index
   int triangle_count = 0;
 
@@ -253,6 +267,16 @@ struct Accelerator::Embree {
     const RTCError error = rtcGetDeviceError(device.get());
     if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
     if (error != RTC_ERROR_NONE) throw Error("Embree failed with error code {}", int(error));
+  }
+
+  // In no order.
+  void cross_all(std::span<const int32_t> slots, const Ray<float>* rays,
+                 std::vector<Crossing<float>>& crossings) const {
+    crossings.clear();
+    Caster caster(scene.get(), false, first_primitives.data(), &crossings);
+    caster.filter_all(record_crossings);
+    occlude(caster, slots, rays, nullptr);
+    for (Crossing<float>& crossing : crossings) pairs.resolve(crossing.hit);
   }
 
   SceneHandle new_scene() const {
@@ -317,18 +341,23 @@ struct Accelerator::Embree {
 };
 
 Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_through)
+    : Accelerator(scene, see_through, kLeastPaired) {}
+
+Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_through,
+                         size_t least_paired)
     : scene_(scene), embree_(std::make_unique<Embree>()) {
   embree_->check();
   embree_->scene = embree_->new_scene();
   embree_->triangle_count = int(scene.triangles.size());
 
   // Every shared vector is followed by another field, which gives Embree the padding it reads.
-  const auto share_triangles = [&](RTCGeometry geometry, const Triangle* first, size_t count) {
+  const auto share = [&]<class Shape>(RTCGeometry geometry, const Shape* first, size_t count) {
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                scene.vertices.data(), 0, sizeof(MeshVertex<float>),
                                scene.vertices.size());
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, first, 0,
-                               sizeof(Triangle), count);
+    const RTCFormat format = first->vertices.size() == 3 ? RTC_FORMAT_UINT3 : RTC_FORMAT_UINT4;
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, format, first, 0, sizeof(Shape),
+                               count);
   };
   const auto copy_spheres = [](RTCGeometry geometry, const RoundShape* first, size_t count) {
     copy_points(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, {first, count},
@@ -340,14 +369,19 @@ Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_throug
                 &RoundShape::z_axis);
   };
   RTCScene top = embree_->scene.get();
-  embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE,
-               std::span(scene.triangles).first(scene.unshared_triangles()), 0, see_through.begin(),
-               share_triangles);
+  const auto unshared = std::span(scene.triangles).first(scene.unshared_triangles());
+  if (unshared.size() >= least_paired) embree_->pairs = TrianglePairs(unshared);
+  if (embree_->pairs.empty()) {
+    embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE, unshared, 0, see_through.begin(), share);
+  } else {
+    embree_->add(top, RTC_GEOMETRY_TYPE_QUAD, embree_->pairs.quads(), 0, see_through.begin(),
+                 share);
+  }
   embree_->add(top, RTC_GEOMETRY_TYPE_SPHERE_POINT, std::span(scene.spheres),
                scene.triangles.size(), see_through.begin(), copy_spheres);
   embree_->add(top, RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, std::span(scene.disks),
                scene.triangles.size() + scene.spheres.size(), see_through.begin(), copy_disks);
-  embree_->add_instances(scene, see_through.begin(), share_triangles);
+  embree_->add_instances(scene, see_through.begin(), share);
   rtcCommitScene(embree_->scene.get());
   embree_->check();
 }
@@ -359,9 +393,9 @@ void Accelerator::intersect(std::span<const int32_t> slots, const Ray<float>* ra
   const int32_t* firsts = embree_->first_primitives.data();
   Caster caster(embree_->scene.get(), coherence == Coherence::camera, firsts, nullptr);
   if (has_wide_packets()) {
-    intersect_packets<RTCRayHit16>(caster, scene_, slots, rays, firsts, hits);
+    intersect_packets<RTCRayHit16>(caster, scene_, embree_->pairs, slots, rays, firsts, hits);
   } else {
-    intersect_packets<RTCRayHit8>(caster, scene_, slots, rays, firsts, hits);
+    intersect_packets<RTCRayHit8>(caster, scene_, embree_->pairs, slots, rays, firsts, hits);
   }
 }
 
@@ -372,15 +406,24 @@ void Accelerator::find_blockers(std::span<const int32_t> slots, const Ray<float>
   occlude(caster, slots, rays, blocked);
   std::erase_if(crossings,
                 [&](const Crossing<float>& crossing) { return blocked[crossing.slot] != 0; });
+  for (Crossing<float>& crossing : crossings) embree_->pairs.resolve(crossing.hit);
   put_in_order(crossings, embree_->triangle_count);
 }
 
 void Accelerator::find_all(std::span<const int32_t> slots, const Ray<float>* rays,
                            std::vector<Crossing<float>>& crossings) const {
-  crossings.clear();
-  Caster caster(embree_->scene.get(), false, embree_->first_primitives.data(), &crossings);
-  caster.filter_all(record_crossings);
-  occlude(caster, slots, rays, nullptr);
+  embree_->cross_all(slots, rays, crossings);
+  put_in_order(crossings, embree_->triangle_count);
+}
+
+void Accelerator::find_others(std::span<const int32_t> slots, const Ray<float>* rays,
+                              const Crossing<float>* known,
+                              std::vector<Crossing<float>>& crossings) const {
+  embree_->cross_all(slots, rays, crossings);
+  std::erase_if(crossings, [&](const Crossing<float>& crossing) {
+    const Hit<float>& own = known[crossing.slot].hit;
+    return crossing.hit.primitive == own.primitive && crossing.hit.instance == own.instance;
+  });
   put_in_order(crossings, embree_->triangle_count);
 }
 

@@ -39,6 +39,8 @@ class Accelerator {
  public:
   // The scene must outlive this, unchanged. `see_through` has a flag for each surface.
   Accelerator(const Scene& scene, const std::vector<bool>& see_through);
+  // The same, but it tries triangle_pairs.h from that many triangles on.
+  Accelerator(const Scene& scene, const std::vector<bool>& see_through, size_t least_paired);
   ~Accelerator();
 
   void intersect(std::span<const int32_t> slots, const Ray<float>* rays, Coherence coherence,
@@ -52,6 +54,9 @@ class Accelerator {
   // Lists all that the rays pass through, opaque or not, in the same order.
   void find_all(std::span<const int32_t> slots, const Ray<float>* rays,
                 std::vector<Crossing<float>>& crossings) const;
+  // The same, but for the primitive that `known` has at each ray's slot.
+  void find_others(std::span<const int32_t> slots, const Ray<float>* rays,
+                   const Crossing<float>* known, std::vector<Crossing<float>>& crossings) const;
 
  private:
   struct Embree;

@@ -136,12 +136,11 @@ void look_round_middles(const World& world, std::span<const Site> sites, float w
   parallel_blocks(int(sites.size()), kBlock, [&](int begin, int end) {
     NeighbourSearch& search = searches[thread_index()];
     find_middles(world, sites.subspan(begin, end - begin), search.own);
-    find_neighbours(world, widest_error, search);
+    find_other_faces(world, widest_error, search);
     for (size_t i = 0; i < search.found.hits.size(); ++i) {
       const auto& [slot, hit] = search.found.hits[i];
       const Site own = sites[begin + slot], other{hit.primitive, hit.instance};
-      if (other != own)
-        marker.mark_pair(own, search.own.points[slot], other, search.found.points[i]);
+      marker.mark_pair(own, search.own.points[slot], other, search.found.points[i]);
     }
   });
 }

@@ -45,6 +45,8 @@ void find_points(const World& world, const Ray<float>* rays, Crossings& crossing
 // Fills in `found` for the points of `own`. It looks along their normals, so that the result is the
 // same from any direction. A point's own face is among them, unless the point is on its rim.
 void find_neighbours(const World& world, float widest_error, NeighbourSearch& search);
+// The same without their own faces, which saves working out as many points.
+void find_other_faces(const World& world, float widest_error, NeighbourSearch& search);
 
 }  // namespace DELRAY_ISA
 }  // namespace delray

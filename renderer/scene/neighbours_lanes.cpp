@@ -15,7 +15,9 @@ void find_points(const World& world, const Ray<float>* rays, Crossings& crossing
   }
 }
 
-void find_neighbours(const World& world, float widest_error, NeighbourSearch& search) {
+namespace {
+
+void aim_probes(const World& world, float widest_error, NeighbourSearch& search) {
   const std::vector<Body>& bodies = world.bodies.of_surface;
   search.probes.clear();
   for (const SurfacePoint<float>& point : search.own.points) {
@@ -26,8 +28,11 @@ void find_neighbours(const World& world, float widest_error, NeighbourSearch& se
   }
   search.slots.resize(search.probes.size());
   std::iota(search.slots.begin(), search.slots.end(), 0);
+}
+
+void keep_contacts(const World& world, NeighbourSearch& search) {
+  const std::vector<Body>& bodies = world.bodies.of_surface;
   Crossings& found = search.found;
-  world.accelerator.find_all(search.slots, search.probes.data(), found.hits);
   find_points(world, search.probes.data(), found);
 
   size_t kept = 0;
@@ -38,6 +43,21 @@ void find_neighbours(const World& world, float widest_error, NeighbourSearch& se
   }
   found.hits.resize(kept);
   found.points.resize(kept);
+}
+
+}  // namespace
+
+void find_neighbours(const World& world, float widest_error, NeighbourSearch& search) {
+  aim_probes(world, widest_error, search);
+  world.accelerator.find_all(search.slots, search.probes.data(), search.found.hits);
+  keep_contacts(world, search);
+}
+
+void find_other_faces(const World& world, float widest_error, NeighbourSearch& search) {
+  aim_probes(world, widest_error, search);
+  world.accelerator.find_others(search.slots, search.probes.data(), search.own.hits.data(),
+                                search.found.hits);
+  keep_contacts(world, search);
 }
 
 }  // namespace delray::DELRAY_ISA
