@@ -51,7 +51,7 @@ int strip_count(const SeparableJob& job, Edges edges) {
 }
 
 // A band starts by summing a whole window of rows, so it should be several windows tall, as long
-// as that leaves the threads equal shares.
+// as that leaves the threads equal work.
 int band_count(const AxisPlan& vertical, int strips) {
   const int even = thread_count() / std::gcd(thread_count(), strips);
   const int window_groups = vertical.filter->span / (vertical.filter->down * kGroup) + 1;
@@ -60,7 +60,7 @@ int band_count(const AxisPlan& vertical, int strips) {
                     std::min(even * rounds, vertical.groups));
 }
 
-IndexRange share(int groups, int index, int count) {
+IndexRange part_of(int groups, int index, int count) {
   return {groups * index / count, groups * (index + 1) / count};
 }
 
@@ -104,14 +104,14 @@ void filter_separably(const Pixels<const float>& from, const Pixels<float>& to,
   const int strips = strip_count(job, edges);
   const int bands = band_count(job.vertical, strips * from.planes);
   for (int strip = 0; strip < strips; ++strip) {
-    const IndexRange inputs = job.horizontal.inputs(share(job.horizontal.groups, strip, strips));
+    const IndexRange inputs = job.horizontal.inputs(part_of(job.horizontal.groups, strip, strips));
     job.widest_tile = std::max(job.widest_tile, inputs.end - inputs.begin);
   }
   std::vector<std::unique_ptr<float[]>> scratch(thread_count());
   const auto filter = DELRAY_DISPATCH(filter_tile);
   parallel_for(from.planes * bands * strips, [&](int task) {
-    filter(job, task / strips / bands, share(job.horizontal.groups, task % strips, strips),
-           share(job.vertical.groups, task / strips % bands, bands), scratch[thread_index()]);
+    filter(job, task / strips / bands, part_of(job.horizontal.groups, task % strips, strips),
+           part_of(job.vertical.groups, task / strips % bands, bands), scratch[thread_index()]);
   });
 }
 

@@ -47,9 +47,9 @@ Grid remove_outliers(const Buffers& buffers, int axis) {
         squares += value * value;
       }
     }
-    const Float share = 1.0f / max(count, 1.0f), mean = sum * share;
+    const Float per_count = 1.0f / max(count, 1.0f), mean = sum * per_count;
     const Float own = load(lightness, at) - mean;
-    const Mask stands_out = square(own) >= 9.0f * (squares * share - square(mean));
+    const Mask stands_out = square(own) >= 9.0f * (squares * per_count - square(mean));
 
     const Float seen = luminance(difference3(buffers.primal, at, axis)) - mean;
     const Float noise = luminance(load3(buffers.primal_variance, at) +

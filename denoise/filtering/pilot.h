@@ -8,7 +8,7 @@ namespace delray {
 
 inline constexpr int kPilotRadius = 10;
 
-// One filter's result in channels 0 to 2, and in 3 the share that each pixel has in its own.
+// One filter's result in channels 0 to 2, and in 3 the weight that each pixel has in its own.
 // The filters compare: 3x3 patches and features; 7x7 patches and features; features alone.
 using Candidates = std::array<Grid, 3>;
 
@@ -17,7 +17,7 @@ DELRAY_KERNEL(Candidates filter_candidates(const Grid& color, const Grid& varian
 
 struct Pilot {
   Grid color;
-  Grid choice;  // each candidate's share
+  Grid choice;  // each candidate's weight
 };
 
 // Blends the candidates by Stein's unbiased estimate of their error (Rousselle et al. 2013).

@@ -80,10 +80,10 @@ class TileFilter {
     Float3 color = Float3::all(0.0f);
     Float weight = 0.0f, largest = 0.0f;
 
-    DELRAY_INLINE void add(Float share, const Float3& value) {
-      color += share * value;
-      weight += share;
-      largest = max(largest, share);
+    DELRAY_INLINE void add(Float own_weight, const Float3& value) {
+      color += own_weight * value;
+      weight += own_weight;
+      largest = max(largest, own_weight);
     }
   };
   using Sums = std::array<Sum, 3>;
@@ -232,9 +232,9 @@ Pilot choose_pilot(const Candidates& candidates, const Grid& color, const Grid& 
                                   }),
                         2);
   pilot.color = make_grid(color, [&](Spot at) {
-    const Float3 share = load3(pilot.choice, at);
-    return share.x * load3(candidates[0], at) + share.y * load3(candidates[1], at) +
-           share.z * load3(candidates[2], at);
+    const Float3 weight = load3(pilot.choice, at);
+    return weight.x * load3(candidates[0], at) + weight.y * load3(candidates[1], at) +
+           weight.z * load3(candidates[2], at);
   });
   return pilot;
 }

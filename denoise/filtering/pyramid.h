@@ -21,7 +21,7 @@ struct Estimate {
 struct Coarsening {
   Level coarse;  // half the size, rounded up
   // Per fine pixel: the two coarse pixels that it blends, as offsets in floats from its parent, and
-  // the share of the first. Empty for bilinear upsampling.
+  // the weight of the first. Empty for bilinear upsampling.
   Grid blend;
 };
 

@@ -6,7 +6,7 @@
 namespace delray::DELRAY_ISA {
 namespace {
 
-// Child k of a coarse pixel is in column k % 2 and row k / 2 of its 2x2 block. A grid of `shares`
+// Child k of a coarse pixel is in column k % 2 and row k / 2 of its 2x2 block. A grid of `weights`
 // has a channel for each, and says what the coarse pixel takes from it.
 constexpr int kChildren = 4;
 template <class T>
@@ -39,34 +39,34 @@ DELRAY_INLINE void store_children(Grid& fine, Spot parent, const PerChild<Float3
   }
 }
 
-Grid equal_shares(const Grid& fine) {
-  Grid shares((fine.width() + 1) / 2, (fine.height() + 1) / 2, kChildren);
-  for_each_spot(shares, [&](Spot at) {
+Grid equal_weights(const Grid& fine) {
+  Grid weights((fine.width() + 1) / 2, (fine.height() + 1) / 2, kChildren);
+  for_each_spot(weights, [&](Spot at) {
     Float count = 0.0f;
     for (int k = 0; k < kChildren; ++k) count += select(has_child(fine, at, k), Float(1.0f), 0.0f);
     for (int k = 0; k < kChildren; ++k) {
-      store(shares, at, select(has_child(fine, at, k), 1.0f / count, 0.0f), k);
+      store(weights, at, select(has_child(fine, at, k), 1.0f / count, 0.0f), k);
     }
   });
-  return shares;
+  return weights;
 }
 
-Grid downsample(const Grid& fine, const Grid& shares, bool is_variance = false) {
-  return make_grid(shares, [&](Spot at) {
+Grid downsample(const Grid& fine, const Grid& weights, bool is_variance = false) {
+  return make_grid(weights, [&](Spot at) {
     const PerChild<Float3> children = load_children(fine, at);
     Float3 sum = Float3::all(0.0f);
     for (int k = 0; k < kChildren; ++k) {
-      const Float share = load(shares, at, k);
-      sum += (is_variance ? square(share) : share) * children[k];
+      const Float weight = load(weights, at, k);
+      sum += (is_variance ? square(weight) : weight) * children[k];
     }
     return sum;
   });
 }
 
 // Each fine pixel less its parent, from the gradients inside the block.
-Grid heights_above_parents(const EdgeGrids& gradient, const Grid& shares) {
+Grid heights_above_parents(const EdgeGrids& gradient, const Grid& weights) {
   Grid result(gradient[0].width(), gradient[0].height(), 3);
-  for_each_spot(shares, [&](Spot at) {
+  for_each_spot(weights, [&](Spot at) {
     const PerChild<Float3> right = load_children(gradient[0], at);
     const PerChild<Float3> down = load_children(gradient[1], at);
     // Noise keeps the loop round a block from closing; each of its edges takes a quarter of the
@@ -76,7 +76,7 @@ Grid heights_above_parents(const EdgeGrids& gradient, const Grid& shares) {
     PerChild<Float3> heights{Float3::all(0.0f), right[0] - gap, down[0] + gap,
                              right[0] + down[1] - gap - gap};
     Float3 parent = Float3::all(0.0f);
-    for (int k = 0; k < kChildren; ++k) parent += load(shares, at, k) * heights[k];
+    for (int k = 0; k < kChildren; ++k) parent += load(weights, at, k) * heights[k];
     for (Float3& height : heights) height -= parent;
     store_children(result, at, heights);
   });
@@ -84,17 +84,17 @@ Grid heights_above_parents(const EdgeGrids& gradient, const Grid& shares) {
 }
 
 // From a parent to the next, by way of each of the two fine edges between their blocks.
-EdgeGrids downsample_gradients(const EdgeGrids& gradient, const Grid& shares) {
-  const Grid heights = heights_above_parents(gradient, shares);
+EdgeGrids downsample_gradients(const EdgeGrids& gradient, const Grid& weights) {
+  const Grid heights = heights_above_parents(gradient, weights);
   EdgeGrids result;
   for (int axis = 0; axis < 2; ++axis) {
     const Grid paths = make_grid(heights, [&](Spot at) {
       return load3(gradient[axis], at) - difference3(heights, at, axis);
     });
-    result[axis] = make_grid(shares, [&](Spot at) {
+    result[axis] = make_grid(weights, [&](Spot at) {
       const PerChild<Float3> path = load_children(paths, at);
-      const Float share = select(has_child(paths, at, 3), Float(0.5f), 1.0f);
-      return share * (path[1 + axis] + path[3]);
+      const Float weight = select(has_child(paths, at, 3), Float(0.5f), 1.0f);
+      return weight * (path[1 + axis] + path[3]);
     });
   }
   return result;
@@ -142,12 +142,12 @@ Fit fit_children(const Level& fine, const Level& coarse, Spot at) {
       for (int k = 0; k < kChildren; ++k) {
         // (child - b) . (a - b), by the law of cosines.
         const Float along = 0.5f * (distance[b][k] - distance[a][k] + span);
-        const Float share = clamp(along * inverse, 0.0f, 1.0f);
-        const Float error = distance[b][k] - share * (2.0f * along - share * span);
+        const Float fraction = clamp(along * inverse, 0.0f, 1.0f);
+        const Float error = distance[b][k] - fraction * (2.0f * along - fraction * span);
         const Mask better = exists[a] & exists[b] & (error < fit.error[k]);
         Float3& blend = fit.blend[k];
         blend = {select(better, Float(offsets[a]), blend.x),
-                 select(better, Float(offsets[b]), blend.y), select(better, share, blend.z)};
+                 select(better, Float(offsets[b]), blend.y), select(better, fraction, blend.z)};
         fit.error[k] = select(better, error, fit.error[k]);
       }
     }
@@ -156,8 +156,8 @@ Fit fit_children(const Level& fine, const Level& coarse, Spot at) {
 }
 
 // A block with a child that no blend fits is stood for by its worst child, not by its mean.
-void favour_misfits(const Level& fine, const Level& coarse, Grid& shares) {
-  for_each_spot(shares, [&](Spot at) {
+void favour_misfits(const Level& fine, const Level& coarse, Grid& weights) {
+  for_each_spot(weights, [&](Spot at) {
     const Fit fit = fit_children(fine, coarse, at);
     Float worst = -1.0f, largest = 0.15f * 0.15f;
     for (int k = 0; k < kChildren; ++k) {
@@ -167,24 +167,24 @@ void favour_misfits(const Level& fine, const Level& coarse, Grid& shares) {
     }
     for (int k = 0; k < kChildren; ++k) {
       const Float alone = select(worst == float(k), Float(1.0f), 0.0f);
-      store(shares, at, select(worst < 0.0f, load(shares, at, k), alone), k);
+      store(weights, at, select(worst < 0.0f, load(weights, at, k), alone), k);
     }
   });
 }
 
-void downsample_guides(const Level& fine, const Grid& shares, Level& coarse) {
-  coarse.pilot = downsample(fine.pilot, shares);
-  coarse.albedo = downsample(fine.albedo, shares);
-  coarse.normal = downsample(fine.normal, shares);
+void downsample_guides(const Level& fine, const Grid& weights, Level& coarse) {
+  coarse.pilot = downsample(fine.pilot, weights);
+  coarse.albedo = downsample(fine.albedo, weights);
+  coarse.normal = downsample(fine.normal, weights);
 }
 
-// Adds `share` of the coarse pixels that lie at `offset` from the parents of those at `at`.
-DELRAY_INLINE void add_tap(const Estimate& coarse, Spot at, Int offset, Float share, Float3& color,
+// Adds `weight` of the coarse pixels that lie at `offset` from the parents of those at `at`.
+DELRAY_INLINE void add_tap(const Estimate& coarse, Spot at, Int offset, Float weight, Float3& color,
                            Float3& variance) {
   const Int index = (Int::iota(at.x) >> 1) + offset;
   for (int c = 0; c < 3; ++c) {
-    color[c] += share * gather(coarse.color.row(c, at.y / 2), index);
-    variance[c] += square(share) * gather(coarse.variance.row(c, at.y / 2), index);
+    color[c] += weight * gather(coarse.color.row(c, at.y / 2), index);
+    variance[c] += square(weight) * gather(coarse.variance.row(c, at.y / 2), index);
   }
 }
 
@@ -193,19 +193,19 @@ DELRAY_INLINE void add_tap(const Estimate& coarse, Spot at, Int offset, Float sh
 Coarsening coarsen(const Level& fine, bool guided) {
   Coarsening result;
   Level& coarse = result.coarse;
-  Grid shares = equal_shares(fine.color);
-  downsample_guides(fine, shares, coarse);
+  Grid weights = equal_weights(fine.color);
+  downsample_guides(fine, weights, coarse);
   if (guided) {
-    favour_misfits(fine, coarse, shares);
-    downsample_guides(fine, shares, coarse);
+    favour_misfits(fine, coarse, weights);
+    downsample_guides(fine, weights, coarse);
     result.blend = Grid(fine.color.width(), fine.color.height(), 3);
-    for_each_spot(shares, [&](Spot at) {
+    for_each_spot(weights, [&](Spot at) {
       store_children(result.blend, at, fit_children(fine, coarse, at).blend);
     });
   }
-  coarse.color = downsample(fine.color, shares);
-  coarse.variance = downsample(fine.variance, shares, true);
-  coarse.gradient = downsample_gradients(fine.gradient, shares);
+  coarse.color = downsample(fine.color, weights);
+  coarse.variance = downsample(fine.variance, weights, true);
+  coarse.gradient = downsample_gradients(fine.gradient, weights);
   return result;
 }
 

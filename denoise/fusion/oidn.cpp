@@ -79,8 +79,8 @@ Grid denoise_with_oidn(const Grid& color, const Grid& albedo, const Grid& normal
   const std::unique_ptr<OIDNFilterImpl, void (*)(OIDNFilter)> filter(
       DELRAY_CALL(NewFilter)(device.get(), "RT"), DELRAY_CALL(ReleaseFilter));
   const auto set_image = [&](const char* name, std::vector<float>& pixels) {
-    const auto share = DELRAY_CALL(SetSharedFilterImage);
-    share(filter.get(), name, pixels.data(), OIDN_FORMAT_FLOAT3, width, height, 0, 0, 0);
+    const auto set_shared = DELRAY_CALL(SetSharedFilterImage);
+    set_shared(filter.get(), name, pixels.data(), OIDN_FORMAT_FLOAT3, width, height, 0, 0, 0);
   };
   set_image("color", colors);
   set_image("albedo", albedos);

@@ -218,8 +218,9 @@ Prior regress(const Grid& color, const Grid& variance, const Buffers& features,
            (load(sums, at, kWeightSum) + kOwnWeight);
   };
   const auto dissent = [&](Spot at) {
-    const Float share = 1.0f / (load(sums, at, kWeightSum) + 1e-20f);
-    const Float spread = load(sums, at, kSquareSum) * share - square(mean(load3(sums, at)) * share);
+    const Float per_weight = 1.0f / (load(sums, at, kWeightSum) + 1e-20f);
+    const Float spread =
+        load(sums, at, kSquareSum) * per_weight - square(mean(load3(sums, at)) * per_weight);
     return max(spread, 0.0f) * square(mean(tint(at)));
   };
   return {make_grid(color, colors), make_grid(color, dissent)};

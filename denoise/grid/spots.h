@@ -1,6 +1,6 @@
 #pragma once
 
-// Threaded, vectorised loops over a Grid.
+// Threaded, vectorised loops over a Grid or an Image.
 
 #include <numeric>
 #include <type_traits>
@@ -51,6 +51,15 @@ DELRAY_INLINE void store(Grid& grid, Spot at, const Float3& value, int first = 0
   store(grid, at, value.z, first + 2);
 }
 
+// An Image has no margin to read or to keep, only padding at each row's end.
+DELRAY_INLINE Float load(const Image& image, Spot at, int channel) {
+  return Float::load(image.row(channel, at.y) + at.x);
+}
+
+DELRAY_INLINE void store(Image& image, Spot at, Float value, int channel) {
+  value.store(image.row(channel, at.y) + at.x);
+}
+
 // The pixels of even and of odd column among the 2 kLanes that start at column 2 at.x.
 DELRAY_INLINE std::array<Float, 2> load_pairs(const Grid& grid, Spot at, int channel = 0) {
   std::array<Float, 2> pair;
@@ -75,9 +84,9 @@ DELRAY_INLINE Float3 not_negative(const Float3& a) {
   return {max(a.x, 0.0f), max(a.y, 0.0f), max(a.z, 0.0f)};
 }
 
-// Calls body(spot) all over a grid of `shape`'s size.
-template <class Body>
-void for_each_spot(const Grid& shape, const Body& body) {
+// Calls body(spot) all over a grid or image of `shape`'s size.
+template <class Shape, class Body>
+void for_each_spot(const Shape& shape, const Body& body) {
   parallel_blocks(shape.height(), kBlockRows, [&](int begin, int end) __attribute__((flatten)) {
     const int width = shape.width();
     for (int y = begin; y < end; ++y) {

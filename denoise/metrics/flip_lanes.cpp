@@ -83,7 +83,7 @@ class Eye {
       for (int x = -radius; x <= radius; ++x) sum += bell(x, sigma_of(b));
       return a / std::sqrt(b) * sum * sum;
     };
-    wide_share_ = float(volume(34.1, 0.04) / (volume(34.1, 0.04) + volume(13.5, 0.025)));
+    wide_weight_ = float(volume(34.1, 0.04) / (volume(34.1, 0.04) + volume(13.5, 0.025)));
 
     const double sigma = 0.5 * 0.082 * pixels_per_degree;
     const int reach = int(std::ceil(3 * sigma));
@@ -102,12 +102,12 @@ class Eye {
       return clamp(x * (aces::a * x + aces::b) / (x * (aces::c * x + aces::d) + aces::e), 0.0f,
                    1.0f);
     };
-    for_each_run(image, [&](Run at) {
-      const Color xyz = to_xyz({displayed(at.load(image, 0)), displayed(at.load(image, 1)),
-                                displayed(at.load(image, 2))});
-      at.store(opponent_, luminance, xyz.y);
-      at.store(opponent_, red_green, xyz.x - xyz.y);
-      at.store(opponent_, blue_yellow, xyz.y - xyz.z);
+    for_each_spot(image, [&](Spot at) {
+      const Color xyz = to_xyz({displayed(load(image, at, 0)), displayed(load(image, at, 1)),
+                                displayed(load(image, at, 2))});
+      store(opponent_, at, xyz.y, luminance);
+      store(opponent_, at, xyz.x - xyz.y, red_green);
+      store(opponent_, at, xyz.y - xyz.z, blue_yellow);
     });
     for (const Plane plane : {luminance, red_green, blue_yellow, narrow_blue_yellow}) {
       filter(std::min(plane, blue_yellow), plane, colors_[plane], colors_[plane]);
@@ -116,17 +116,17 @@ class Eye {
     filter(luminance, edge_y, smooth_, edge_);
     filter(luminance, point_x, point_, smooth_);
     filter(luminance, point_y, smooth_, point_);
-    for_each_run(image, [&](Run at) {
-      const auto value = [&](Plane plane) { return at.load(filtered_, plane); };
+    for_each_spot(image, [&](Spot at) {
+      const auto value = [&](Plane plane) { return load(filtered_, at, plane); };
       const Float y = value(luminance);
       const Float blue =
-          wide_share_ * value(blue_yellow) + (1 - wide_share_) * value(narrow_blue_yellow);
+          wide_weight_ * value(blue_yellow) + (1 - wide_weight_) * value(narrow_blue_yellow);
       const Color lab = to_hunt_lab(to_rgb({y + value(red_green), y, y - blue}));
-      at.store(seen, 0, lab.x);
-      at.store(seen, 1, lab.y);
-      at.store(seen, 2, lab.z);
-      at.store(seen, 3, sqrt(square(value(edge_x)) + square(value(edge_y))));
-      at.store(seen, 4, sqrt(square(value(point_x)) + square(value(point_y))));
+      store(seen, at, lab.x, 0);
+      store(seen, at, lab.y, 1);
+      store(seen, at, lab.z, 2);
+      store(seen, at, sqrt(square(value(edge_x)) + square(value(edge_y))), 3);
+      store(seen, at, sqrt(square(value(point_x)) + square(value(point_y))), 4);
     });
   }
 
@@ -150,23 +150,23 @@ class Eye {
 
   Image opponent_, filtered_;
   std::array<AxisFilter, 4> colors_;
-  float wide_share_;
+  float wide_weight_;
   AxisFilter smooth_, edge_, point_;
 };
 
 void keep_largest_error(const Image& test, const Image& reference, Image& map) {
   const Float largest =
       color_distance(to_hunt_lab({0.0f, 1.0f, 0.0f}), to_hunt_lab({0.0f, 0.0f, 1.0f}));
-  for_each_run(map, [&](Run at) {
+  for_each_spot(map, [&](Spot at) {
     const auto lab = [&](const Image& seen) {
-      return Color{at.load(seen, 0), at.load(seen, 1), at.load(seen, 2)};
+      return Color{load(seen, at, 0), load(seen, at, 1), load(seen, at, 2)};
     };
-    const auto change = [&](int c) { return abs(at.load(test, c) - at.load(reference, c)); };
+    const auto change = [&](int c) { return abs(load(test, at, c) - load(reference, at, c)); };
     // The first 40% of the range of distances takes 95% of the scale.
     const Float distance = color_distance(lab(test), lab(reference)) / largest;
     const Float color = min(distance * (0.95f / 0.4f), 0.95f + (distance - 0.4f) * (0.05f / 0.6f));
     const Float feature = sqrt(max(change(3), change(4)) * (1 / std::numbers::sqrt2_v<float>));
-    at.store(map, 0, max(at.load(map, 0), power(color, 1.0f - feature)));
+    store(map, at, max(load(map, at, 0), power(color, 1.0f - feature)), 0);
   });
 }
 

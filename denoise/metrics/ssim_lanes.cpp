@@ -12,21 +12,21 @@ Image ssim_kernel(const Image& test, const Image& reference) {
   Image terms(test.width(), test.height(), plane_count), means = terms;
   Image map(test.width(), test.height(), 1);
   for (int c = 0; c < 3; ++c) {
-    for_each_run(map, [&](Run at) {
-      const Float x = at.load(test, c), r = at.load(reference, c);
-      at.store(terms, sum, x + r);
-      at.store(terms, difference, x - r);
-      at.store(terms, sum_squared, square(x + r));
-      at.store(terms, difference_squared, square(x - r));
+    for_each_spot(map, [&](Spot at) {
+      const Float x = load(test, at, c), r = load(reference, at, c);
+      store(terms, at, x + r, sum);
+      store(terms, at, x - r, difference);
+      store(terms, at, square(x + r), sum_squared);
+      store(terms, at, square(x - r), difference_squared);
     });
     filter_separably(pixels_of(terms), pixels_of(means), window, window, Edges::mirror);
-    for_each_run(map, [&](Run at) {
-      const Float s = square(at.load(means, sum)), d = square(at.load(means, difference));
-      const Float s_variance = at.load(means, sum_squared) - s;
-      const Float d_variance = at.load(means, difference_squared) - d;
+    for_each_spot(map, [&](Spot at) {
+      const Float s = square(load(means, at, sum)), d = square(load(means, at, difference));
+      const Float s_variance = load(means, at, sum_squared) - s;
+      const Float d_variance = load(means, at, difference_squared) - d;
       const Float luminance = 1.0f - 2.0f * d / (s + d + 2 * kC1);
       const Float structure = 1.0f - 2.0f * d_variance / (s_variance + d_variance + 2 * kC2);
-      at.store(map, 0, at.load(map, 0) + (1.0f - luminance * structure) / 3.0f);
+      store(map, at, load(map, at, 0) + (1.0f - luminance * structure) / 3.0f, 0);
     });
   }
   return map;
