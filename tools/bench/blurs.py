@@ -1,7 +1,7 @@
 """Time delray's blurs beside OpenCV's, and `delray blur` beside oiiotool.
 
 cmake --build build --target delray time_blur
-python tools/bench/blurs.py        # needs numpy; opencv-python and oiiotool are the peers
+python tools/bench/blurs.py    # needs numpy and OpenEXR; opencv-python and oiiotool are the peers
 """
 
 import argparse
@@ -11,11 +11,12 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from common import print_table
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
@@ -65,34 +66,28 @@ def compare_arrays(build: Path, size: str, radii: list[int], threads: int, repea
     image = random_image(size)
     result = image.copy()
     [copy] = best_of_each([partial(np.copyto, result, image)], 4 * repeats)
-    print(f"\n{size} float32 RGB, {threads} threads; a copy takes {1e3 * copy:.2f} ms\n")
-    print("| Blur | Radius | delray ms | planar ms | OpenCV ms | Speed-up | Copies |")
-    print("|---|---|---|---|---|---|---|")
-    for kind in KINDS:
-        for radius in radii:
-            spec = spec_of(kind, radius)
-            command = [str(build / "time_blur"), str(threads), width, height, str(repeats), spec]
-            ours, planar = map(float, subprocess.check_output(command).split())
-            peer = "skipped | "
-            if importlib.util.find_spec("cv2"):
-                work = partial(opencv_blur, kind, radius, image, result, threads)
-                [theirs] = best_of_each([work], repeats)
-                peer = f"{1e3 * theirs:.2f} | {theirs / ours:.1f}x"
-            print(
-                f"| {kind} | {radius} | {1e3 * ours:.2f} | {1e3 * planar:.2f} | {peer} "
-                f"| {ours / copy:.2f} |",
-                flush=True,
-            )
+
+    def row(kind: str, radius: int) -> list[object]:
+        spec = spec_of(kind, radius)
+        command = [str(build / "time_blur"), str(threads), width, height, str(repeats), spec]
+        ours, planar = map(float, subprocess.check_output(command).split())
+        peer = ["skipped", ""]
+        if importlib.util.find_spec("cv2"):
+            work = partial(opencv_blur, kind, radius, image, result, threads)
+            [theirs] = best_of_each([work], repeats)
+            peer = [f"{1e3 * theirs:.2f}", f"{theirs / ours:.1f}x"]
+        own = [f"{1e3 * ours:.2f}", f"{1e3 * planar:.2f}"]
+        return [kind, radius, *own, *peer, f"{ours / copy:.2f}"]
+
+    print_table(
+        f"{size} float32 RGB, {threads} threads; a copy takes {1e3 * copy:.2f} ms",
+        ["Blur", "Radius", "delray ms", "planar ms", "OpenCV ms", "Speed-up", "Copies"],
+        (row(kind, radius) for kind in KINDS for radius in radii),
+    )
 
 
-def compare_commands(build: Path, threads: int) -> None:
-    if not shutil.which("oiiotool"):
-        print("\noiiotool: skipped")
-        return
+def command_rows(build: Path, threads: int) -> Iterator[list[str]]:
     oiiotool = ["oiiotool", "--threads", str(threads)]
-    print("\n3840x2160 RGB, file to file, 5x5 box\n")
-    print("| File | delray s | oiiotool s | Speed-up | delray MB | oiiotool MB |")
-    print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for extension, depth in (("exr", "float"), ("png", "uint8")):
             source, ours, theirs = (f"{folder}/{name}.{extension}" for name in "abc")
@@ -105,8 +100,16 @@ def compare_commands(build: Path, threads: int) -> None:
                 [*oiiotool, source, "--blur:kernel=box", "5x5", "-o", theirs],
             )
             a, b = best_of_each([partial(subprocess.check_call, c) for c in commands], 3, 4)
-            sizes = " | ".join(f"{os.path.getsize(name) / 1e6:.0f}" for name in (ours, theirs))
-            print(f"| {extension} | {a:.2f} | {b:.2f} | {b / a:.1f}x | {sizes} |", flush=True)
+            sizes = [f"{os.path.getsize(name) / 1e6:.0f}" for name in (ours, theirs)]
+            yield [extension, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}x", *sizes]
+
+
+def compare_commands(build: Path, threads: int) -> None:
+    if not shutil.which("oiiotool"):
+        print("\noiiotool: skipped")
+        return
+    header = ["File", "delray s", "oiiotool s", "Speed-up", "delray MB", "oiiotool MB"]
+    print_table("3840x2160 RGB, file to file, 5x5 box", header, command_rows(build, threads))
 
 
 def main() -> None:

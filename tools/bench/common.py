@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -106,7 +107,8 @@ def geometric_mean(values: Iterable[float]) -> float:
     return float(np.exp(np.mean(np.log(list(values)))))
 
 
-def print_table(title: str, header: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
+def print_table(title: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    """As Markdown. Rows from a generator are shown as they are measured."""
     print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

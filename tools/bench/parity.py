@@ -1,7 +1,7 @@
 """Renders each feature of the scene format with delray and with Tungsten, and compares them.
 
-Needs NumPy and Pillow. Exits with 1 if any case differs by more than its noise explains, or
-would not notice its planted fault.
+Needs NumPy, OpenEXR and Pillow. Exits with 1 if any case differs by more than its noise
+explains, or would not notice its planted fault.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from common import print_table
 from parity_assets import ROOT, write_assets
 from parity_blocks import (
     COLUMNS,
@@ -132,34 +133,35 @@ def main() -> int:
         return 0
 
     cases = [case for case in CASES if any(part in case.name for part in options.names or [""])]
-    means, faults, differing = read_record(), 0, []
-    print(f"{'case':32}    mean  worst block")
+    means, faulty, differing = read_record(), [], []
+
+    def judge(case: Case, folder: Path) -> list[str]:
+        ours = render_ours(options.delray, case, folder, integrator=options.integrator)
+        theirs = render_tungsten(options.tungsten, case, folder)
+        means[case.name] = block_means(theirs)
+        found = difference(block_means(ours), means[case.name])
+        remark = ""
+        if not found.in_tolerances < 1:
+            remark = "differs by design" if case.differs_by_design else "DIFFERS"
+            if not case.differs_by_design:
+                faulty.append(case)
+            differing.append((ours, theirs))
+        elif not notices_fault(options.delray, case, folder, means[case.name]):
+            remark = "MISSES ITS PLANTED FAULT"
+            faulty.append(case)
+        return [case.name, f"{found.mean:+.2%}", f"{found.worst_block:.2%}", remark]
+
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_assets(folder)
-        for case in cases:
-            ours = render_ours(options.delray, case, folder, integrator=options.integrator)
-            theirs = render_tungsten(options.tungsten, case, folder)
-            means[case.name] = block_means(theirs)
-            found = difference(block_means(ours), means[case.name])
-            remark = ""
-            if not found.in_tolerances < 1:
-                remark = "differs by design" if case.differs_by_design else "DIFFERS"
-                faults += int(not case.differs_by_design)
-                differing.append((ours, theirs))
-            elif not notices_fault(options.delray, case, folder, means[case.name]):
-                remark = "MISSES ITS PLANTED FAULT"
-                faults += 1
-            print(
-                f"{case.name:32} {found.mean:+7.2%} {found.worst_block:7.2%}  {remark}", flush=True
-            )
+        write_assets(Path(name))
+        rows = (judge(case, Path(name)) for case in cases)
+        print_table("Differences from Tungsten", ["Case", "Mean", "Worst block", "Remark"], rows)
     if options.record:
         kept = [case.name for case in CASES if not case.differs_by_design]
         write_record(HEADING, {name: means[name] for name in kept if name in means})
     if options.sheet and differing:
         write_sheet(options.sheet, differing)
-    print(f"{len(cases) - len(differing)} of {len(cases)} cases agree")
-    return int(faults > 0)
+    print(f"\n{len(cases) - len(differing)} of {len(cases)} cases agree")
+    return int(bool(faulty))
 
 
 if __name__ == "__main__":

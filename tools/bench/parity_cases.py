@@ -322,7 +322,7 @@ def camera_cases() -> Iterator[Case]:
 
 
 def integrator_cases() -> Iterator[Case]:
-    # Each bounce in a closed room adds a good share of the light.
+    # Each bounce in a closed room adds a good fraction of the light.
     room = [shape("sphere", bsdf=PALE, transform={"scale": 6}), BULB]
     from_behind = shape("quad", transform={"position": [1, 0, 1], "rotation": [-90, 0, 0]})
     bumped = shape("quad", bsdf=PALE | {"bump": bitmap("heights.png", scale=160)})

@@ -15,34 +15,33 @@ from pathlib import Path
 
 import numpy as np
 from blurs import KINDS, RADII, SIZES, best_of_each, opencv_blur, random_image, spec_of
+from common import ROOT, print_table
 
-ROOT = Path(__file__).parents[2]
 
-
-def compare(name: str, words: list[str], work: Callable[[], object], repeats: int) -> None:
+def compare(name: str, words: list[str], work: Callable[[], object], repeats: int) -> list[str]:
     command, python = best_of_each([partial(subprocess.check_call, words), work], repeats, 60)
-    print(f"| {name} | {command:.3f} | {python:.3f} | {python / command:.2f} |", flush=True)
+    return [name, f"{command:.3f}", f"{python:.3f}", f"{python / command:.2f}"]
 
 
 def compare_commands(program: str, scene: str, spp: int, repeats: int) -> None:
     import delray
 
-    print(f"{Path(scene).name} at {spp} spp, file to file\n")
-    print("| Work | Command line s | Python s | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         frame, image = f"{folder}/frame.exr", f"{folder}/image.pfm"
-        compare(
+        rendering = compare(
             "render",
             [program, "render", scene, "--spp", str(spp), "-o", frame, "--quiet"],
             lambda: delray.render(scene, spp=spp, output=frame, quiet=True),
             repeats,
         )
-        compare(
+        reconstructing = compare(
             "reconstruct",
             [program, "reconstruct", frame, "-o", image, "--quiet"],
             lambda: delray.write_image(image, delray.reconstruct(frame)),
             repeats,
         )
+    title = f"{Path(scene).name} at {spp} spp, file to file"
+    print_table(title, ["Work", "Command line s", "Python s", "Ratio"], [rendering, reconstructing])
 
 
 def compare_blurs(size: str, repeats: int) -> None:
@@ -50,19 +49,21 @@ def compare_blurs(size: str, repeats: int) -> None:
 
     image = random_image(size)
     out, threads = image.copy(), len(os.sched_getaffinity(0))
-    print(f"\ndelray.blur on {size} float32 RGB: speed-up over OpenCV (and copies)\n")
-    print(f"| Radius | {' | '.join(map(str, RADII))} |\n|{'---|' * (1 + len(RADII))}")
-    for kind in KINDS:
-        cells = []
-        for radius in RADII:
-            work: list[Callable[[], object]] = [
-                partial(delray.blur, image, spec_of(kind, radius), out=out),
-                partial(opencv_blur, kind, radius, image, out, threads),
-                partial(np.copyto, out, image),
-            ]
-            ours, theirs, copy = (best_of_each([job], repeats)[0] for job in work)
-            cells.append(f"{theirs / ours:.1f}x ({ours / copy:.1f})")
-        print(f"| {kind} | {' | '.join(cells)} |", flush=True)
+
+    def cell(kind: str, radius: int) -> str:
+        work: list[Callable[[], object]] = [
+            partial(delray.blur, image, spec_of(kind, radius), out=out),
+            partial(opencv_blur, kind, radius, image, out, threads),
+            partial(np.copyto, out, image),
+        ]
+        ours, theirs, copy = (best_of_each([job], repeats)[0] for job in work)
+        return f"{theirs / ours:.1f}x ({ours / copy:.1f})"
+
+    print_table(
+        f"delray.blur on {size} float32 RGB: speed-up over OpenCV (and copies)",
+        ["Radius", *RADII],
+        ([kind, *(cell(kind, radius) for radius in RADII)] for kind in KINDS),
+    )
 
 
 def main() -> None:

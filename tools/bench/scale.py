@@ -1,6 +1,6 @@
 """Renders large scenes at full size and at a tenth of it, and compares time and memory.
 
-Needs NumPy. Exits with 1 if either grows faster than the scene does.
+Needs NumPy and OpenEXR. Exits with 1 if either grows faster than the scene does.
 """
 
 import argparse
@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from common import ROOT, print_table
 
-ROOT = Path(__file__).resolve().parents[2]
 RENDER = ["--resolution", "320x180", "--spp", "4", "--reconstruct", "l2", "--quiet"]
 
 
@@ -85,20 +85,20 @@ def main() -> int:
     options = parser.parse_args()
 
     linear = True
-    print(f"{'':22}  load s  render s  peak MB")
     for name, (make, full) in CASES.items():
         if options.only not in (None, name):
             continue
-        totals = []
+        rows, totals = [], []
         for count in full // 10, full:
             with tempfile.TemporaryDirectory() as folder:
                 scene = make(Path(folder), count)
                 runs = [measure(options.delray, scene) for _ in range(options.runs)]
             load, render, memory = np.min(runs, axis=0)
-            print(f"{count:12,} {name:9} {load:7.3f} {render:9.3f} {memory:8.0f}", flush=True)
+            rows.append([f"{count:,}", f"{load:.3f}", f"{render:.3f}", f"{memory:.0f}"])
             totals.append(np.array([load + render, memory]))
         time_ratio, memory_ratio = totals[1] / totals[0]
-        print(f"{'':12} {time_ratio:.1f} times the time, {memory_ratio:.1f} times the memory")
+        title = f"Ten times the {name}: {time_ratio:.1f}x the time, {memory_ratio:.1f}x the memory"
+        print_table(title, [name.capitalize(), "Load, s", "Render, s", "Peak, MB"], rows)
         linear &= max(time_ratio, memory_ratio) <= 10
     return int(not linear)
 

@@ -64,7 +64,7 @@ def seconds(runs: Runs, name: str) -> float:
 
 
 def cost(runs: Runs, name: str, kept: float) -> float:
-    """relMSE x seconds, over the share `kept` of the pixels that have the least error."""
+    """relMSE x seconds, over the fraction `kept` of the pixels that have the least error."""
     level = np.mean([run.color for key in ("path", "gradient") for run in runs[key]], axis=0)
     variance = np.var([run.color for run in runs[name]], axis=0, ddof=1)
     errors = np.sort((variance / (level**2 + 0.01)).mean(axis=2), axis=None)
