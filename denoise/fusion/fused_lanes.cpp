@@ -13,12 +13,12 @@ constexpr float kTolerance = 0.05f;
 
 DELRAY_INLINE Float mean_square(const Float3& a) { return mean(a * a); }
 
-// Moves `image` toward `other` by share(spot, squared distance) of the way.
-template <class Share>
-void blend(Grid& image, const Grid& other, const Share& share) {
+// Moves `image` toward `other` by fraction(spot, squared distance) of the way.
+template <class Fraction>
+void blend(Grid& image, const Grid& other, const Fraction& fraction) {
   for_each_spot(image, [&](Spot at) {
     const Float3 way = load3(other, at) - load3(image, at);
-    store(image, at, load3(image, at) + way * share(at, mean_square(way)));
+    store(image, at, load3(image, at) + way * fraction(at, mean_square(way)));
   });
 }
 
@@ -99,7 +99,7 @@ Grid fuse(const Buffers& buffers, const Evidence& evidence, const Prior& prior,
 
 Grid reconstruct_fused(const Buffers& buffers, const FusionSettings& settings,
                        const Inspect& inspect) {
-  const Tuning& tuning = kTuning;
+  const Tuning& tuning = settings.tuning;
   const auto show = [&](const std::string& name, const Grid& image) {
     if (inspect) inspect(name, image, true);
   };
@@ -126,8 +126,8 @@ Grid reconstruct_fused(const Buffers& buffers, const FusionSettings& settings,
     Prior prior = regress(x, evidence.variance, buffers, tuning.rounds[round].regression);
     if (settings.oidn && round + 1 == settings.rounds) {
       // Never all of it: the network sees only the base paths, and makes blobs of their fireflies.
-      const Float share = std::min(tuning.oidn_spp / (tuning.oidn_spp + buffers.spp), 0.6f);
-      blend(prior.color, network, [&](Spot, Float) { return share; });
+      const Float fraction = std::min(tuning.oidn_spp / (tuning.oidn_spp + buffers.spp), 0.6f);
+      blend(prior.color, network, [&](Spot, Float) { return fraction; });
     }
     show("prior" + std::to_string(round + 1), prior.color);
     x = fuse(buffers, evidence, prior, tuning.rounds[round].trust, solver);

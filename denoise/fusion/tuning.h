@@ -1,7 +1,8 @@
 #pragma once
 
 // Fusion's constants. They minimise relMSE at 4, 24 and 160 spp on views of cornell-box, staircase2
-// and two of the example scenes, and hold at the standard exposure.
+// and two of the example scenes, and hold at the standard exposure. tools/fit reads and rewrites
+// kTuning, so every member is a float that is named there.
 
 #include <array>
 

@@ -4,7 +4,9 @@
 
 namespace delray::DELRAY_ISA {
 
-// A Gaussian blur that averages over the pixels inside the image. `sigma` is at most 5.
+inline constexpr float kMostSigma = 5;
+
+// A Gaussian blur that averages over the pixels inside the image.
 Grid smooth(const Grid& image, float sigma);
 
 // exp(-max(distance, 0)) to 1 part in 10^4, which is ample for a filter's weight. Never zero.

@@ -1,0 +1,2 @@
+add_executable(fusion_errors fusion_errors.cpp)
+target_link_libraries(fusion_errors PRIVATE delray_library)
