@@ -89,8 +89,9 @@ Survey survey(const World& world, std::span<const Site> sites) {
   const int count = int(sites.size());
   std::vector<std::pair<float, int>> sizes(count);
   std::vector<float> errors((count + kBlock - 1) / kBlock);
+  std::vector<Crossings> scratch(thread_count());
   parallel_blocks(count, kBlock, [&](int begin, int end) {
-    Crossings middles;
+    Crossings& middles = scratch[thread_index()];
     find_middles(world, sites.subspan(begin, end - begin), middles);
     for (int i = begin; i < end; ++i) {
       const auto [a, b, c] = corners_of(world, sites[i]);

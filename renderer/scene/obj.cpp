@@ -31,13 +31,14 @@ std::vector<ObjCounts> running_counts(const std::vector<std::string_view>& texts
 
 // The lists, and the mesh.
 double bytes_to_read(const ObjCounts& counts) {
-  constexpr size_t kNumbering = 40, kSmoothing = sizeof(Vec3d);
+  constexpr size_t kNumbering = 40, kSmoothing = sizeof(Vec3d),
+                   kHalfTriangle = sizeof(Triangle) / 2;
   const size_t vertices = std::max({counts.positions, counts.uvs, counts.normals});
   const size_t indices = 1 + (counts.uvs > 0) + (counts.normals > 0);
   return double(counts.positions * sizeof(Vec3d) + counts.uvs * sizeof(Vec2f) +
                 counts.normals * sizeof(Vec3f) +
                 vertices * (sizeof(Mesh::Vertex) + kNumbering + kSmoothing) +
-                counts.corners * (indices * sizeof(int32_t) + sizeof(Triangle) / 2));
+                counts.corners * (indices * sizeof(int32_t) + kHalfTriangle));
 }
 
 // Throws the file's first error, whichever thread meets one first.

@@ -26,7 +26,7 @@ size_t count_words(std::string_view text) {
   for (size_t i = 1; i < text.size();) {
     uint8_t starts = 0;
     for (const size_t end = std::min(i + UINT8_MAX, text.size()); i < end; ++i) {
-      starts += uint8_t(is_blank(text[i - 1]) & !is_blank(text[i]));
+      starts += uint8_t(is_blank(text[i - 1])) & uint8_t(!is_blank(text[i]));
     }
     count += starts;
   }

@@ -75,6 +75,8 @@ size_t length_if_plain(std::string_view text) {
 }
 
 double value_of(std::string_view word) {
+  // After a last "e", tinyobjloader would look past the word's end. A sign changes nothing else.
+  if (word.ends_with('e') || word.ends_with('E')) return value_of(std::string(word) + '+');
   double value = 0;
   tinyobj::tryParseDouble(word.data(), word.data() + word.size(), &value);
   return value;

@@ -107,6 +107,7 @@ TEST_CASE("A coordinate is refused unless all of it is a finite number", "[scene
   for (const char* word : {"1e", "1e+", "1.2.3", "1-2", "1f", "-", ".", "0x1", "1e999", "inf"}) {
     CHECK_THAT(outcome(fmt::format("v 0 0 {}", word), 1), ContainsSubstring("three finite"));
   }
+  CHECK(read("v 0 0 0\nf 1/1 1/1 1/1\nvt 1 2e", 1).vertices.at(0).uv.y == 0);
   const std::pair<const char*, double> numbers[] = {
       {"5.", 5}, {"-.5", -0.5}, {"+25e-001", 2.5}, {"1.E2", 100}, {"0e999", 0}};
   for (const auto& [word, value] : numbers) {
