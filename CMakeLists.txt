@@ -47,6 +47,7 @@ delray_combine_modules(delray_library)
 
 add_subdirectory(tools/cli)
 add_subdirectory(tools/bench/blur)
+add_subdirectory(tools/fit)
 if(DELRAY_PYTHON)
   add_subdirectory(tools/python)
 endif()

@@ -1,6 +1,7 @@
 #include "scene/placement.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <map>
 
@@ -21,40 +22,61 @@ struct Slot {
   bool in_range = true;
 };
 
+constexpr int kBlock = 1 << 16;
+
 void place_vertices(const Placement& placement, Slot& slot, Scene& scene) {
   const Transform for_normals = placement.transform.for_normals();
-  MeshVertex<float>* out = scene.vertices.data() + slot.first_vertex;
-  for (const Mesh::Vertex& vertex : placement.mesh->vertices) {
-    const Vec3d position = placement.transform.point(vertex.position);
-    Vec3d normal{};
-    if (placement.smooth) normal = unit_or_zero(for_normals.vector(Vec3d::from(vertex.normal)));
-    slot.in_range &= is_in_range(position);
-    if (!slot.in_range) return;
-    *out++ = {Vec3f::from(position), Vec3f::from(normal), vertex.uv};
-  }
+  const std::vector<Mesh::Vertex>& vertices = placement.mesh->vertices;
+  std::atomic<bool> in_range = true;
+  parallel_blocks(int(vertices.size()), kBlock, [&](int begin, int end) {
+    for (int i = begin; i < end; ++i) {
+      const Vec3d position = placement.transform.point(vertices[i].position);
+      Vec3d normal{};
+      if (placement.smooth) {
+        normal = unit_or_zero(for_normals.vector(Vec3d::from(vertices[i].normal)));
+      }
+      if (!is_in_range(position)) return in_range.store(false);
+      scene.vertices[slot.first_vertex + i] = {Vec3f::from(position), Vec3f::from(normal),
+                                               vertices[i].uv};
+    }
+  });
+  slot.in_range = in_range;
   if (scene.colors.empty()) return;
   std::ranges::copy(placement.mesh->colors, scene.colors.begin() + ptrdiff_t(slot.first_vertex));
 }
 
 void place_triangles(const Placement& placement, Slot& slot, Scene& scene) {
+  const std::span triangles(placement.mesh->triangles);
   const int last_material = int(placement.surfaces.size()) - 1;
-  double twice_area = 0;
   Triangle* const first = scene.triangles.data() + slot.first_triangle;
-  Triangle* out = first;
-  for (Triangle triangle : placement.mesh->triangles) {
-    for (int32_t& vertex : triangle.vertices) vertex += int32_t(slot.first_vertex);
-    if (placement.reverse) std::swap(triangle.vertices[1], triangle.vertices[2]);
-    const auto at = [&](int i) {
-      return Vec3d::from(scene.vertices[triangle.vertices[i]].position);
-    };
-    const double size = length(cross(at(1) - at(0), at(2) - at(0)));
-    if (size == 0) continue;
-    twice_area += size;
-    triangle.surface = placement.surfaces[std::clamp(triangle.surface, 0, last_material)];
-    *out++ = triangle;
+  struct Block {
+    double twice_area = 0;
+    std::span<Triangle> kept;
+  };
+  std::vector<Block> blocks((triangles.size() + kBlock - 1) / kBlock);
+  parallel_blocks(int(triangles.size()), kBlock, [&](int begin, int end) {
+    double twice_area = 0;
+    Triangle* out = first + begin;
+    for (Triangle triangle : triangles.subspan(begin, end - begin)) {
+      for (int32_t& vertex : triangle.vertices) vertex += int32_t(slot.first_vertex);
+      if (placement.reverse) std::swap(triangle.vertices[1], triangle.vertices[2]);
+      const auto at = [&](int i) {
+        return Vec3d::from(scene.vertices[triangle.vertices[i]].position);
+      };
+      const double size = length(cross(at(1) - at(0), at(2) - at(0)));
+      if (size == 0) continue;
+      twice_area += size;
+      triangle.surface = placement.surfaces[std::clamp(triangle.surface, 0, last_material)];
+      *out++ = triangle;
+    }
+    blocks[begin / kBlock] = {twice_area, {first + begin, out}};
+  });
+  for (const auto& [twice_area, kept] : blocks) {
+    slot.area += twice_area / 2;
+    Triangle* const to = first + slot.triangles_kept;
+    if (to != kept.data()) std::ranges::copy(kept, to);
+    slot.triangles_kept += kept.size();
   }
-  slot.area = twice_area / 2;
-  slot.triangles_kept = out - first;
 }
 
 // A small scene file can use a large mesh any number of times.

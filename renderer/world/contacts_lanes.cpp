@@ -89,8 +89,9 @@ Survey survey(const World& world, std::span<const Site> sites) {
   const int count = int(sites.size());
   std::vector<std::pair<float, int>> sizes(count);
   std::vector<float> errors((count + kBlock - 1) / kBlock);
+  std::vector<Crossings> scratch(thread_count());
   parallel_blocks(count, kBlock, [&](int begin, int end) {
-    Crossings middles;
+    Crossings& middles = scratch[thread_index()];
     find_middles(world, sites.subspan(begin, end - begin), middles);
     for (int i = begin; i < end; ++i) {
       const auto [a, b, c] = corners_of(world, sites[i]);
@@ -136,12 +137,11 @@ void look_round_middles(const World& world, std::span<const Site> sites, float w
   parallel_blocks(int(sites.size()), kBlock, [&](int begin, int end) {
     NeighbourSearch& search = searches[thread_index()];
     find_middles(world, sites.subspan(begin, end - begin), search.own);
-    find_neighbours(world, widest_error, search);
+    find_other_faces(world, widest_error, search);
     for (size_t i = 0; i < search.found.hits.size(); ++i) {
       const auto& [slot, hit] = search.found.hits[i];
       const Site own = sites[begin + slot], other{hit.primitive, hit.instance};
-      if (other != own)
-        marker.mark_pair(own, search.own.points[slot], other, search.found.points[i]);
+      marker.mark_pair(own, search.own.points[slot], other, search.found.points[i]);
     }
   });
 }

@@ -10,7 +10,7 @@
 #include "pipeline/farm.h"
 #include "pipeline/machine.h"
 #include "pipeline/merge.h"
-#include "scene/folder.h"
+#include "support/scene_folder.h"
 #include "support/catch.h"
 #include "support/images.h"
 #include "support/scratch.h"

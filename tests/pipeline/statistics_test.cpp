@@ -6,7 +6,7 @@
 #include "pipeline/finishing.h"
 #include "reconstruct/error_bars.h"
 #include "reconstruct/unbiased.h"
-#include "scene/folder.h"
+#include "support/scene_folder.h"
 #include "support/catch.h"
 #include "support/images.h"
 

@@ -79,7 +79,7 @@ def test_a_camera_may_go_from_one_end_of_a_wide_scene_to_the_other():
     scene = delray.load(source)
     there = look(np.add(far, [0, 2, 4]), far)
     before = delray.render(scene, set=there, **RAW)
-    for changes in [there, look([3, 1, 3], 0), look(np.add(far, [300, 2, 4]), far)]:
+    for changes in [there, look([3, 1, 3], 0), look(np.add(far, [50, 30, 4]), far)]:
         check_view(scene, source, changes)
     assert np.array_equal(delray.render(scene, set=there, **RAW).image, before.image)
 

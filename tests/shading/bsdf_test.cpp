@@ -1,6 +1,6 @@
 #include "shading/bsdf.h"
 
-#include "scene/folder.h"
+#include "support/scene_folder.h"
 #include "shading/bsdfs/fresnel.h"
 #include "shading/chi_square.h"
 #include "shading/materials.h"

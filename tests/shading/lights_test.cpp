@@ -1,6 +1,6 @@
 #include <set>
 
-#include "scene/folder.h"
+#include "support/scene_folder.h"
 #include "shading/chi_square.h"
 #include "shading/sampler.h"
 #include "world/world.h"

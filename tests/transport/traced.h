@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "scene/folder.h"
+#include "support/scene_folder.h"
 #include "transport/tracer.h"
 
 namespace delray::test {

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "folder.h"
+#include "support/scene_folder.h"
 #include "shading/bsdfs/conductor.h"
 
 namespace delray::test {
@@ -22,7 +22,7 @@ Texture load_texture(SceneFolder& folder, const std::string& key, const std::str
                                             : m.roughness);
 }
 
-TEST_CASE("A quad faces up with u along x and v along z", "[scene]") {
+TEST_CASE("A quad faces up with u along x and v along z", "[formats]") {
   const TestScene scene =
       SceneFolder().load_primitives(R"({"type": "quad", "transform": {"scale": [2, 1, 3]}})");
   REQUIRE(scene.triangles.size() == 2);
@@ -34,7 +34,7 @@ TEST_CASE("A quad faces up with u along x and v along z", "[scene]") {
   CHECK_FALSE(scene.surfaces[0].unit_tangents);
 }
 
-TEST_CASE("A cube faces outward even when mirrored", "[scene]") {
+TEST_CASE("A cube faces outward even when mirrored", "[formats]") {
   const char* scale = GENERATE("[1, 2, 3]", "[-1, 2, 3]", "[-1, -2, -3]");
   const TestScene scene = SceneFolder().load_primitives(
       fmt::format(R"({{"type": "cube", "transform": {{"scale": {}}}}})", scale));
@@ -44,7 +44,7 @@ TEST_CASE("A cube faces outward even when mirrored", "[scene]") {
   }
 }
 
-TEST_CASE("Each form of transform gives its axes", "[scene]") {
+TEST_CASE("Each form of transform gives its axes", "[formats]") {
   struct Case {
     const char* json;
     Vec3f x, y, z;
@@ -72,7 +72,7 @@ TEST_CASE("Each form of transform gives its axes", "[scene]") {
   }
 }
 
-TEST_CASE("A scene far from the origin keeps its detail", "[scene]") {
+TEST_CASE("A scene far from the origin keeps its detail", "[formats]") {
   SceneFolder folder;
   folder.write("scan.obj",
                "v 4500000.001 0 0\nv 4500000.002 0 0\nv 4500000.001 0.001 0\nf 1 2 3\n");
@@ -81,7 +81,7 @@ TEST_CASE("A scene far from the origin keeps its detail", "[scene]") {
   CHECK(near(corner(scene, scene.triangles.at(0), 1), {0.002f, 0, -1}, 1e-7f));
 }
 
-TEST_CASE("Power is spread over each kind of light", "[scene]") {
+TEST_CASE("Power is spread over each kind of light", "[formats]") {
   const TestScene scene = SceneFolder().load_primitives(R"(
     {"type": "quad", "power": 6, "transform": {"scale": 2}},
     {"type": "sphere", "power": 6, "transform": {"scale": 2}},
@@ -99,7 +99,7 @@ TEST_CASE("Power is spread over each kind of light", "[scene]") {
   CHECK(near(scene.suns[0].direction, {1, 0, 0}));
 }
 
-TEST_CASE("The camera has x on its left and measures its lens in its own units", "[scene]") {
+TEST_CASE("The camera has x on its left and measures its lens in its own units", "[formats]") {
   const Camera camera = SceneFolder()
                             .load(R"({
     "primitives": [{"type": "sphere", "name": "ball", "transform": {"position": [0, 3, 1]}}],
@@ -117,7 +117,7 @@ TEST_CASE("The camera has x on its left and measures its lens in its own units",
   CHECK(camera.blade_angle == 1);
 }
 
-TEST_CASE("Materials may be used before they are defined and come before their users", "[scene]") {
+TEST_CASE("Materials may be used before they are defined and come before their users", "[formats]") {
   const TestScene scene = SceneFolder().load(R"({
     "bsdfs": [{"name": "leaf", "type": "transparency", "alpha": 0.25, "albedo": 0.1, "base": "coat"},
               {"name": "coat", "type": "smooth_coat", "sigma_a": [1, 2, 3], "thickness": 2,
@@ -141,7 +141,7 @@ TEST_CASE("Materials may be used before they are defined and come before their u
   CHECK(scene.media.at(scene.surfaces[0].interior).x == 6);
 }
 
-TEST_CASE("Bitmaps are read at texel centres with v up", "[scene]") {
+TEST_CASE("Bitmaps are read at texel centres with v up", "[formats]") {
   SceneFolder folder;
   folder.write_pfm("t.pfm", 2, {1, 2, 3, 4});
   const Texture wraps = load_texture(folder, "albedo", R"("t.pfm")");
@@ -161,7 +161,7 @@ TEST_CASE("Bitmaps are read at texel centres with v up", "[scene]") {
   CHECK(look_up(with(R"("exponent": 2)"), {0.25f, 0.25f}).x == 9);
 }
 
-TEST_CASE("A sky wraps around but not over its poles", "[scene]") {
+TEST_CASE("A sky wraps around but not over its poles", "[formats]") {
   SceneFolder folder;
   folder.write_pfm("sky.pfm", 2, {8, 0, NAN, -1});
   const TestScene scene =
@@ -173,7 +173,7 @@ TEST_CASE("A sky wraps around but not over its poles", "[scene]") {
   CHECK(look_up(sky, {0.75f, 0}).x == 0);
 }
 
-TEST_CASE("Only colours are gamma-decoded and opacity prefers alpha", "[scene]") {
+TEST_CASE("Only colours are gamma-decoded and opacity prefers alpha", "[formats]") {
   const int bits = GENERATE(8, 16);
   SceneFolder folder;
   folder.write_picture("rgba.png", 1, 4, {0.2f, 0.4f, 0.6f, 0.8f}, bits);
@@ -192,7 +192,7 @@ TEST_CASE("Only colours are gamma-decoded and opacity prefers alpha", "[scene]")
   CHECK(at("alpha", R"("rgb.png")").x == 1);
 }
 
-TEST_CASE("Bump slopes span two texels or come from a normal map", "[scene]") {
+TEST_CASE("Bump slopes span two texels or come from a normal map", "[formats]") {
   SceneFolder folder;
   std::vector<float> ramp;
   for (int y = 0; y < 8; ++y) {
@@ -214,7 +214,7 @@ TEST_CASE("Bump slopes span two texels or come from a normal map", "[scene]") {
   CHECK(tilt.y == Approx(0.2));
 }
 
-TEST_CASE("A checker starts with its off colour", "[scene]") {
+TEST_CASE("A checker starts with its off colour", "[formats]") {
   SceneFolder folder;
   const Texture checker =
       load_texture(folder, "albedo", R"({"type": "checker", "res_u": 2, "res_v": 4})");
@@ -223,7 +223,7 @@ TEST_CASE("A checker starts with its off colour", "[scene]") {
   CHECK(look_up(checker, {0.6f, 0.3f}).x == 0.2f);
 }
 
-TEST_CASE("The renderer block gives bare output names and unparsed methods", "[scene]") {
+TEST_CASE("The renderer block gives bare output names and unparsed methods", "[formats]") {
   const RenderDefaults defaults = SceneFolder()
                                       .load(R"({"renderer": {"spp": 7,
     "output_file": "../../up.png", "hdr_output_file": "C:\\far\\away.exr", "output_directory": "/",
@@ -235,7 +235,7 @@ TEST_CASE("The renderer block gives bare output names and unparsed methods", "[s
   CHECK(defaults.blurs == std::vector<std::string>{"box:2"});
 }
 
-TEST_CASE("The hash follows what changes the samples and nothing else", "[scene]") {
+TEST_CASE("The hash follows what changes the samples and nothing else", "[formats]") {
   const std::string json =
       R"({"camera": {"fov": 40}, "primitives": [{"type": "mesh", "file": "m.obj"},
     {"type": "infinite_sphere", "emission": "t.pfm"}]})";
@@ -256,7 +256,7 @@ TEST_CASE("The hash follows what changes the samples and nothing else", "[scene]
   CHECK(hash({}, "", 1, "0.5") != plain);
 }
 
-TEST_CASE("Awkward scenes load as something that can be rendered", "[scene]") {
+TEST_CASE("Awkward scenes load as something that can be rendered", "[formats]") {
   SceneFolder folder;
   CHECK(folder.load("{}").skies.size() == 1);
   const TestScene scene = folder.load_primitives(R"(
@@ -274,7 +274,7 @@ TEST_CASE("Awkward scenes load as something that can be rendered", "[scene]") {
   CHECK_THAT(folder.notes, ContainsSubstring("no light"));
 }
 
-TEST_CASE("The example scenes and the standard scenes load without remark", "[scene]") {
+TEST_CASE("The example scenes and the standard scenes load without remark", "[formats]") {
   const std::filesystem::path source = DELRAY_SOURCE_DIR;
   SceneFolder folder;
   for (const auto& scenes : {source / "scenes", source / "../shared/scenes"}) {

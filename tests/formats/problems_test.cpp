@@ -5,7 +5,7 @@
 
 #include "core/allowance.h"
 #include "core/files.h"
-#include "folder.h"
+#include "support/scene_folder.h"
 #include "formats/common/fields.h"
 #include "formats/common/json.h"
 #include "scene/limits.h"
@@ -19,7 +19,7 @@ std::string repeated(const std::string& text, int count) {
   return result;
 }
 
-TEST_CASE("Comments and a byte-order mark and CRLF change nothing", "[scene]") {
+TEST_CASE("Comments and a byte-order mark and CRLF change nothing", "[formats]") {
   SceneFolder folder;
   const std::string clean = folder.load(R"({"camera": {"fov": 40, "resolution": 8}})").hash;
   CHECK(folder
@@ -32,7 +32,7 @@ TEST_CASE("Comments and a byte-order mark and CRLF change nothing", "[scene]") {
             .empty());
 }
 
-TEST_CASE("Each mistake is reported with its place", "[scene]") {
+TEST_CASE("Each mistake is reported with its place", "[formats]") {
   const std::pair<std::string, const char*> cases[] = {
       {"", "scene.json:1: parse error"},
       {"{\n\"camera\": {},\n,}", "scene.json:3: parse error at line 3, column 1"},
@@ -82,7 +82,7 @@ TEST_CASE("Each mistake is reported with its place", "[scene]") {
     CHECK_THAT(folder.problems(json), ContainsSubstring(message));
 }
 
-TEST_CASE("Slips that leave no doubt about the picture get a note", "[scene]") {
+TEST_CASE("Slips that leave no doubt about the picture get a note", "[formats]") {
   const std::pair<const char*, const char*> cases[] = {
       {R"({"camera": {"fov": 4, "fov": 4}})", "camera.fov: duplicate key"},
       {R"({"camera": {"aperture_size": 1}})", "aperture_size: it belongs to another type"},
@@ -98,7 +98,7 @@ TEST_CASE("Slips that leave no doubt about the picture get a note", "[scene]") {
   CHECK_THROWS_AS(folder.load("{}", {"camera.aperture_size=1"}), UsageError);
 }
 
-TEST_CASE("What delray lacks is refused by name", "[scene]") {
+TEST_CASE("What delray lacks is refused by name", "[formats]") {
   const std::pair<const char*, const char*> cases[] = {
       {R"("type": "skydome")", R"(primitives[0].type: "skydome")"},
       {R"("type": "curves")", R"("curves")"},
@@ -118,7 +118,7 @@ TEST_CASE("What delray lacks is refused by name", "[scene]") {
   }
 }
 
-TEST_CASE("Files that are too large are refused unread", "[scene]") {
+TEST_CASE("Files that are too large are refused unread", "[formats]") {
   SceneFolder folder;
   const auto sparse = [&](const char* name, double bytes) {
     std::filesystem::resize_file(folder.write(name, ""), uintmax_t(bytes));
@@ -129,7 +129,7 @@ TEST_CASE("Files that are too large are refused unread", "[scene]") {
                     ContainsSubstring("GB of memory"));
 }
 
-TEST_CASE("Advice is worked out only for the problems that are shown", "[scene]") {
+TEST_CASE("Advice is worked out only for the problems that are shown", "[formats]") {
   const Document document{"scene.json", Json("lamber")};
   Report report({});
   constexpr std::string_view kNames[] = {"lambert"};
@@ -139,7 +139,7 @@ TEST_CASE("Advice is worked out only for the problems that are shown", "[scene]"
   CHECK(!report.shows_more());
 }
 
-TEST_CASE("A hundred thousand unknown names are all counted", "[scene]") {
+TEST_CASE("A hundred thousand unknown names are all counted", "[formats]") {
   constexpr int kCount = 100'000;
   std::string bsdfs, primitives;
   for (int i = 0; i < kCount; ++i) {
@@ -151,7 +151,7 @@ TEST_CASE("A hundred thousand unknown names are all counted", "[scene]") {
              ContainsSubstring("100000 problems"));
 }
 
-TEST_CASE("Materials that double or chain without end are stopped", "[scene]") {
+TEST_CASE("Materials that double or chain without end are stopped", "[formats]") {
   const bool doubles = GENERATE(true, false);
   std::string bsdfs = R"({"name": "0", "type": "lambert"})";
   const int count = doubles ? 40 : 20000;
@@ -165,7 +165,7 @@ TEST_CASE("Materials that double or chain without end are stopped", "[scene]") {
       ContainsSubstring("the limit of"));
 }
 
-TEST_CASE("Overrides reach keys and items and misspelt ones are wrong usage", "[scene]") {
+TEST_CASE("Overrides reach keys and items and misspelt ones are wrong usage", "[formats]") {
   const std::string json = R"({"bsdfs": [{"name": "Material.001", "type": "lambert"}],
     "primitives": [{"type": "sphere", "bsdf": "Material.001"}]})";
   SceneFolder folder;
@@ -193,7 +193,7 @@ TEST_CASE("Overrides reach keys and items and misspelt ones are wrong usage", "[
   }
 }
 
-TEST_CASE("delray check lists every problem or else sums up", "[scene]") {
+TEST_CASE("delray check lists every problem or else sums up", "[formats]") {
   const SceneFolder folder;
   folder.write("bad.obj", "f 1 2 3\n");
   folder.write("bad.json", R"({"camera": {"fvo": 1},
@@ -323,7 +323,7 @@ class SchemaProbe {
   Json least_ = Json::object();
 };
 
-TEST_CASE("The schema has the loader's keys and names and ranges", "[scene]") {
+TEST_CASE("The schema has the loader's keys and names and ranges", "[formats]") {
   const Json schema = parse_json(read_file(DELRAY_SOURCE_DIR "/docs/scene.schema.json"), "schema");
   const Json& definitions = *schema.find("definitions");
   SceneFolder folder;

@@ -4,7 +4,7 @@
 
 #include "core/files.h"
 #include "core/text.h"
-#include "folder.h"
+#include "support/scene_folder.h"
 #include "formats/common/fields.h"
 #include "scene/metals.h"
 
@@ -13,7 +13,7 @@ namespace {
 
 std::string parsed(const std::string& text) { return canonical_json(parse_json(text, "text")); }
 
-TEST_CASE("A comma may follow the last item", "[scene]") {
+TEST_CASE("A comma may follow the last item", "[formats]") {
   const std::pair<const char*, const char*> cases[] = {
       {"[1,]", "[1]"},
       {R"({"a": [[], {},], "b": {"c": null ,} , })", R"({"a": [[], {}], "b": {"c": null}})"},
@@ -42,7 +42,7 @@ std::string scene_with(const std::vector<std::string>& names) {
   return text;
 }
 
-TEST_CASE("Fixed names may be in any case and give the same hash", "[scene]") {
+TEST_CASE("Fixed names may be in any case and give the same hash", "[formats]") {
   SceneFolder folder;
   const TestScene usual =
       folder.load(scene_with({"thinlens", "blade", "filmic", "box", "homogeneous", "hair", "cube",
@@ -62,7 +62,7 @@ TEST_CASE("Fixed names may be in any case and give the same hash", "[scene]") {
              ContainsSubstring(R"("cubemap" is not supported)"));
 }
 
-TEST_CASE("A hash counts a fixed name as the format spells it", "[scene]") {
+TEST_CASE("A hash counts a fixed name as the format spells it", "[formats]") {
   const Document document{"scene.json", Json("aU")};
   Report report({});
   constexpr std::string_view kNames[] = {"Ag", "Au"};
@@ -70,7 +70,7 @@ TEST_CASE("A hash counts a fixed name as the format spells it", "[scene]") {
   CHECK(canonical_json(document.root) == R"("Au")");
 }
 
-TEST_CASE("Keys and the scene's own names keep their case", "[scene]") {
+TEST_CASE("Keys and the scene's own names keep their case", "[formats]") {
   SceneFolder folder;
   CHECK_THAT(folder.problems(R"({"camera": {"FOV": 4}})"), ContainsSubstring("unknown key"));
   CHECK_THAT(folder.problems(R"({"bsdfs": [{"name": "a", "type": "null"}],
@@ -78,13 +78,13 @@ TEST_CASE("Keys and the scene's own names keep their case", "[scene]") {
              ContainsSubstring("no bsdf is named"));
 }
 
-TEST_CASE("No two metals differ only by case", "[scene]") {
+TEST_CASE("No two metals differ only by case", "[formats]") {
   std::set<std::string> names;
   for (const Metal& metal : metals()) names.insert(lower_case(std::string(metal.name)));
   CHECK(names.size() == metals().size());
 }
 
-TEST_CASE("Methods and blurs and integrators may be in any case", "[scene]") {
+TEST_CASE("Methods and blurs and integrators may be in any case", "[formats]") {
   const SceneFolder folder;
   folder.write("a.json", R"({"camera": {"resolution": 4}, "renderer": {"spp": 2,
     "reconstruct": {"method": "NLM", "prefilter": "OFF"}, "blur": ["BOX:1", "None"]}})");

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "folder.h"
+#include "support/scene_folder.h"
 #include "frame/image_output.h"
 #include "reconstruct/methods.h"
 #include "reconstruct/reconstruct.h"
@@ -57,7 +57,7 @@ std::string grey(const char* type, const std::string& transform = "{}") {
       transform);
 }
 
-TEST_CASE("Scenes without lights or geometry render", "[scene]") {
+TEST_CASE("Scenes without lights or geometry render", "[world]") {
   SceneFolder folder;
   CHECK(brightness(folder, "") == about(1));
   CHECK(brightness(folder, grey("quad")) == about(0.5));
@@ -65,7 +65,7 @@ TEST_CASE("Scenes without lights or geometry render", "[scene]") {
   CHECK(brightness(folder, R"({"type": "point", "power": 1})") == about(0));
 }
 
-TEST_CASE("Shapes that are smaller than the rounding of their place do no harm", "[scene]") {
+TEST_CASE("Shapes that are smaller than the rounding of their place do no harm", "[world]") {
   SceneFolder folder;
   for (const char* type : {"sphere", "disk"}) {
     const std::string speck = fmt::format(
@@ -74,7 +74,7 @@ TEST_CASE("Shapes that are smaller than the rounding of their place do no harm",
   }
 }
 
-TEST_CASE("Lights without area or seen edge on add nothing", "[scene]") {
+TEST_CASE("Lights without area or seen edge on add nothing", "[world]") {
   SceneFolder folder;
   const std::string lit = kSky + ',' + grey("quad");
   for (const char* type : {"quad", "cube", "sphere", "disk"}) {
@@ -92,7 +92,7 @@ TEST_CASE("Lights without area or seen edge on add nothing", "[scene]") {
   }
 }
 
-TEST_CASE("Mirrored and flattened shapes keep their look", "[scene]") {
+TEST_CASE("Mirrored and flattened shapes keep their look", "[world]") {
   SceneFolder folder;
   for (const char* type : {"quad", "cube", "sphere", "disk"}) {
     for (const char* scale : {"[-1, 1, 1]", "-1", "[1, 0, 1]"}) {
@@ -106,7 +106,7 @@ TEST_CASE("Mirrored and flattened shapes keep their look", "[scene]") {
         about(1));
 }
 
-TEST_CASE("A camera inside glass sees radiance grow by the square of the index", "[scene]") {
+TEST_CASE("A camera inside glass sees radiance grow by the square of the index", "[world]") {
   SceneFolder folder;
   const std::string ball = kSky + R"(, {"type": "sphere", "transform": {"position": [0, 2, 0]},
     "bsdf": {"type": "dielectric", "ior": )";
@@ -116,7 +116,7 @@ TEST_CASE("A camera inside glass sees radiance grow by the square of the index",
                    R"(, "medium": {"type": "homogeneous", "sigma_a": 1})") == about(std::exp(-1)));
 }
 
-TEST_CASE("Coincident faces don't shade each other", "[scene]") {
+TEST_CASE("Coincident faces don't shade each other", "[world]") {
   SceneFolder folder;
   for (const char* type : {"quad", "cube", "sphere", "disk"}) {
     const std::string shape = grey(type, R"({"rotation": [20, 30, 10]})");
@@ -130,7 +130,7 @@ TEST_CASE("Coincident faces don't shade each other", "[scene]") {
         Approx(2 * brightness(folder, floor)).epsilon(0.05));
 }
 
-TEST_CASE("Shading normals that face away give no black", "[scene]") {
+TEST_CASE("Shading normals that face away give no black", "[world]") {
   SceneFolder folder;
   const auto with_normals = [&](const char* normals, const char* bsdf) {
     folder.write("m.obj",
@@ -150,7 +150,7 @@ TEST_CASE("Shading normals that face away give no black", "[scene]") {
   }
 }
 
-TEST_CASE("A huge floor does not shadow itself", "[scene]") {
+TEST_CASE("A huge floor does not shadow itself", "[world]") {
   SceneFolder folder;
   for (const char* scale : {"1e3", "1e6"}) {
     const std::string transform = fmt::format(R"({{"scale": {}, "rotation": [3, 0, 2]}})", scale);
@@ -164,7 +164,7 @@ double sky_toward(SceneFolder& folder, const std::string& sky, const char* direc
                     fmt::format(R"({{"look_at": [{}]}})", direction));
 }
 
-TEST_CASE("An environment has -x at its edges and +x in its middle", "[scene]") {
+TEST_CASE("An environment has -x at its edges and +x in its middle", "[world]") {
   SceneFolder folder;
   folder.write_pfm("axes.pfm", 8, {5, 5, 5, 5, 5, 5, 5, 5,  //
                                    1, 2, 2, 3, 3, 4, 4, 1,  //
@@ -177,7 +177,7 @@ TEST_CASE("An environment has -x at its edges and +x in its middle", "[scene]") 
   }
 }
 
-TEST_CASE("One bright texel of an environment spreads evenly across the seam", "[scene]") {
+TEST_CASE("One bright texel of an environment spreads evenly across the seam", "[world]") {
   SceneFolder folder;
   folder.write_pfm("one.pfm", 2, {0, 0, 1, 0, 0, 0});
   const auto toward = [&](const char* direction) {
@@ -189,7 +189,7 @@ TEST_CASE("One bright texel of an environment spreads evenly across the seam", "
   CHECK(toward("0,1,0") == about(0));
 }
 
-TEST_CASE("A texture's data window may start anywhere", "[scene]") {
+TEST_CASE("A texture's data window may start anywhere", "[world]") {
   SceneFolder folder;
   Image image(1, 1, 3);
   image.at(0, 0, 0) = 8;
@@ -200,7 +200,7 @@ TEST_CASE("A texture's data window may start anywhere", "[scene]") {
   CHECK(look_up(texture, {0.25f, 0.75f}).x == 0);
 }
 
-TEST_CASE("Every public image serves as an environment", "[scene]") {
+TEST_CASE("Every public image serves as an environment", "[world]") {
   const std::filesystem::path files = DELRAY_SOURCE_DIR "/../shared/files";
   if (!std::filesystem::exists(files)) {
     WARN("skipped, as it is absent: " << files);

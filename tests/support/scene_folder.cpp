@@ -1,4 +1,4 @@
-#include "folder.h"
+#include "support/scene_folder.h"
 
 #include "frame/image_output.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "folder.h"
+#include "support/scene_folder.h"
 #include "transport/tracer.h"
 
 namespace delray::test {
@@ -83,7 +83,7 @@ constexpr Vec3f kGold{0.9f, 0.6f, 0.1f};
 
 auto about(double value) { return Approx(value).margin(0.005); }
 
-TEST_CASE("Blender's illum 3 is a metal of colour Kd, as metallic as Ka", "[scene]") {
+TEST_CASE("Blender's illum 3 is a metal of colour Kd, as metallic as Ka", "[formats]") {
   SceneFolder folder;
   const Look gold(folder, blender(250, 1, 0.5, 1, 3));
   CHECK(gold.kind() == rough_conductor);
@@ -97,7 +97,7 @@ TEST_CASE("Blender's illum 3 is a metal of colour Kd, as metallic as Ka", "[scen
   CHECK(part.second().kind() == rough_plastic);
 }
 
-TEST_CASE("Blender's illum 9 and 6 are alpha and not glass", "[scene]") {
+TEST_CASE("Blender's illum 9 and 6 are alpha and not glass", "[formats]") {
   SceneFolder folder;
   const Look plastic(folder, blender(250, 1, 0.5, 0.9, 9));
   CHECK(plastic.opacity() == about(0.9));
@@ -108,7 +108,7 @@ TEST_CASE("Blender's illum 9 and 6 are alpha and not glass", "[scene]") {
   CHECK(near(seen(folder), kGold * 0.25f + 0.75f, 0.02f));
 }
 
-TEST_CASE("Blender's Ns and Ks are its roughness and specular level", "[scene]") {
+TEST_CASE("Blender's Ns and Ks are its roughness and specular level", "[formats]") {
   SceneFolder folder;
   const std::pair<double, double> roughnesses[] = {{250, 0.5}, {359.999993, 0.4}, {10, 0.9}, {0, 1},
                                                    {225, 0.5}, {323.999994, 0.4}, {900, 0}};
@@ -129,7 +129,7 @@ TEST_CASE("Blender's Ns and Ks are its roughness and specular level", "[scene]")
       lambert);
 }
 
-TEST_CASE("Blender's maps stand in for the values that it leaves out", "[scene]") {
+TEST_CASE("Blender's maps stand in for the values that it leaves out", "[formats]") {
   SceneFolder folder;
   folder.write_picture("grey.png", 1, 1, {0.6f});
   folder.write_picture("steep.png", 1, 3, {0.9f, 0.5f, 0.7f});
@@ -151,7 +151,7 @@ TEST_CASE("Blender's maps stand in for the values that it leaves out", "[scene]"
         Relief::normals);
 }
 
-TEST_CASE("Blender's PBR extension has glass in Tf", "[scene]") {
+TEST_CASE("Blender's PBR extension has glass in Tf", "[formats]") {
   SceneFolder folder;
   const std::string start =
       "Kd 0.25 1 1\nKs 0.5 0.5 0.5\nKe 0 0 0\nNi 1.33\nPs 0\nPc 0\nPcr 0.03\naniso 0\nanisor 0\n";
@@ -167,7 +167,7 @@ TEST_CASE("Blender's PBR extension has glass in Tf", "[scene]") {
   CHECK(Look(folder, start + "d 1\nillum 3\nPr 0.5\nPm 0.7").ratio() == about(0.7));
 }
 
-TEST_CASE("Blender 2.7 has hardness in Ns and its mirror in Ka", "[scene]") {
+TEST_CASE("Blender 2.7 has hardness in Ns and its mirror in Ka", "[formats]") {
   SceneFolder folder;
   const std::string start = "Ns 96.078431\nKd 0.64 0.1 0.1\nKs 1 1 1\nKe 0 0 0\n";
   const Look plain(folder, start + "Ka 1 1 1\nNi 1\nd 1\nillum 2");
@@ -184,7 +184,7 @@ TEST_CASE("Blender 2.7 has hardness in Ns and its mirror in Ka", "[scene]") {
   CHECK_THAT(folder.notes, ContainsSubstring("taken for opaque"));
 }
 
-TEST_CASE("MeshLab's and SketchUp's fixed highlights are no part of the look", "[scene]") {
+TEST_CASE("MeshLab's and SketchUp's fixed highlights are no part of the look", "[formats]") {
   SceneFolder folder;
   folder.write_picture("scan.png", 1, 3, {0.8f, 0.4f, 0.2f});
   const Vec3f scan{std::pow(0.8f, 2.2f), std::pow(0.4f, 2.2f), std::pow(0.2f, 2.2f)};
@@ -201,7 +201,7 @@ TEST_CASE("MeshLab's and SketchUp's fixed highlights are no part of the look", "
   CHECK(Look(folder, pair + "Tr 0").opacity() == about(0.75));
 }
 
-TEST_CASE("Maya's illum 4 is opaque unless Tf says otherwise", "[scene]") {
+TEST_CASE("Maya's illum 4 is opaque unless Tf says otherwise", "[formats]") {
   SceneFolder folder;
   folder.write_picture("white.png", 1, 1, {1});
   const auto maya = [&](const std::string& rest) {
@@ -220,7 +220,7 @@ TEST_CASE("Maya's illum 4 is opaque unless Tf says otherwise", "[scene]") {
   CHECK(bump.color.x == 0.2f);
 }
 
-TEST_CASE("3ds Max's Ni and Tf make no glass", "[scene]") {
+TEST_CASE("3ds Max's Ni and Tf make no glass", "[formats]") {
   SceneFolder folder;
   folder.write_picture("grey.png", 1, 3, {0.6f, 0.6f, 0.6f});
   const std::string start =
@@ -238,7 +238,7 @@ TEST_CASE("3ds Max's Ni and Tf make no glass", "[scene]") {
 }
 
 TEST_CASE("Mirrors and glass that follow the specification are not taken for an exporter's",
-          "[scene]") {
+          "[formats]") {
   SceneFolder folder;
   const std::string full = "Ns 1000\nKe 0 0 0\nNi 1.5\nd 1\nKs 0.95 0.95 0.95\n";
   for (const std::string ambient : {"Ka 0\n", "Ka 0.01\n", "Ka 1\n"}) {
@@ -251,7 +251,7 @@ TEST_CASE("Mirrors and glass that follow the specification are not taken for an 
   CHECK(Look(folder, "Ka 0\nKd 0\nTf 1 1 1\nNi 1.5\nillum 4").kind() == dielectric);
 }
 
-TEST_CASE("Alpha in a colour map cuts the surface out", "[scene]") {
+TEST_CASE("Alpha in a colour map cuts the surface out", "[formats]") {
   SceneFolder folder;
   folder.write_picture("leaf.png", 4, 4, {0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0});
   CHECK(Look(folder, "map_Kd leaf.png").opacity() == about(0.5));
@@ -268,7 +268,7 @@ TEST_CASE("Alpha in a colour map cuts the surface out", "[scene]") {
   }
 }
 
-TEST_CASE("Any picture serves as map_d", "[scene]") {
+TEST_CASE("Any picture serves as map_d", "[formats]") {
   SceneFolder folder;
   const std::pair<std::vector<float>, double> masks[] = {
       {{0.2f}, 0.2},          {{0.2f, 0.2f, 0.2f}, 0.2},    {{0, 1, 0}, 0.715},
@@ -284,7 +284,7 @@ TEST_CASE("Any picture serves as map_d", "[scene]") {
   }
 }
 
-TEST_CASE("A map's options pick its channel and range", "[scene]") {
+TEST_CASE("A map's options pick its channel and range", "[formats]") {
   SceneFolder folder;
   folder.write_picture("2 packed.png", 1, 4, {0.2f, 0.4f, 0.6f, 0.8f});
   const std::pair<std::string, double> options[] = {{"-imfchan r", 0.2},
@@ -314,7 +314,7 @@ TEST_CASE("A map's options pick its channel and range", "[scene]") {
   CHECK(relief("bump tilted.png") == Relief::normals);
 }
 
-TEST_CASE("UDIM tiles lie side by side and survive delray init", "[scene]") {
+TEST_CASE("UDIM tiles lie side by side and survive delray init", "[formats]") {
   SceneFolder folder;
   folder.write_picture("Maps/1001 skin.1001.1001.png", 1, 3, {1, 0, 0});
   folder.write_picture("Maps/1001 skin.1002.1001.png", 1, 4, {0, 0, 1, 0.4f});
@@ -329,7 +329,7 @@ TEST_CASE("UDIM tiles lie side by side and survive delray init", "[scene]") {
   CHECK(scene.textures.at(material_of(scene, 0).ratio).tiles.size() == 2);
 }
 
-TEST_CASE("Tiles may be named by row and column, or by the first alone", "[scene]") {
+TEST_CASE("Tiles may be named by row and column, or by the first alone", "[formats]") {
   SceneFolder folder;
   for (const char* red : {"a_u1_v1.png", "b.1001.png"}) folder.write_picture(red, 1, 3, {1, 0, 0});
   for (const char* blue : {"a_U2_V1.png", "b.1002.png"}) {
@@ -349,7 +349,7 @@ TEST_CASE("Tiles may be named by row and column, or by the first alone", "[scene
   CHECK(near(right_edge("b.1001.png", 4), {1, 0, 0}, 0.01f));
 }
 
-TEST_CASE("An MTL bump tilts as its heights do, at any size of uv", "[scene]") {
+TEST_CASE("An MTL bump tilts as its heights do, at any size of uv", "[formats]") {
   SceneFolder folder;
   std::vector<float> rising(8);
   for (int i = 0; i < 8; ++i) rising[i] = float(i) / 8;
@@ -374,7 +374,7 @@ TEST_CASE("An MTL bump tilts as its heights do, at any size of uv", "[scene]") {
   }
 }
 
-TEST_CASE("Every valid MTL statement is translated or gets a note", "[scene]") {
+TEST_CASE("Every valid MTL statement is translated or gets a note", "[formats]") {
   SceneFolder folder;
   folder.write_picture("a.png", 1, 1, {1});
   for (const char* name : {"a.bmp", "a.tif", "a.dds", "a.psd", "a.mpc", "a.cxc"}) {
@@ -424,7 +424,7 @@ std::string painted_square(const std::string& color) {
                      color);
 }
 
-TEST_CASE("Vertex colours are sRGB however they are written", "[scene]") {
+TEST_CASE("Vertex colours are sRGB however they are written", "[formats]") {
   SceneFolder folder;
   for (const std::string& obj :
        {painted_square("1 0.4 0"), painted_square("1 0.4 0 1"), painted_square("255 102 0"),
@@ -449,7 +449,7 @@ TEST_CASE("Vertex colours are sRGB however they are written", "[scene]") {
   }
 }
 
-TEST_CASE("Vertex colours replace Kd only where there are some and no map", "[scene]") {
+TEST_CASE("Vertex colours replace Kd only where there are some and no map", "[formats]") {
   SceneFolder folder;
   folder.write_picture("a.png", 1, 1, {1});
   folder.write("m.mtl", "newmtl a\nKd 0.5\nnewmtl b\nKd 0.5\nnewmtl c\nnewmtl d\nmap_Kd a.png\n");
@@ -463,7 +463,7 @@ TEST_CASE("Vertex colours replace Kd only where there are some and no map", "[sc
   }
 }
 
-TEST_CASE("A model keeps the hash of its stored frames unless its picture has changed", "[scene]") {
+TEST_CASE("A model keeps the hash of its stored frames unless its picture has changed", "[formats]") {
   SceneFolder folder;
   folder.write_pfm("a.pfm", 1, {0.5f});
   const std::string bent = "v 0 0 0\nv 1 0 0\nv 1 1 1\nv 0 1 0\nf 1 2 3 4\n";

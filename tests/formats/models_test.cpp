@@ -7,7 +7,7 @@
 #include <span>
 
 #include "core/files.h"
-#include "folder.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {
@@ -40,7 +40,7 @@ void check_polygon(SceneFolder& folder, const std::vector<Vec2<double>>& outline
   CHECK(backward == 0);
 }
 
-TEST_CASE("Concave faces keep their area and winding wherever they lie", "[scene]") {
+TEST_CASE("Concave faces keep their area and winding wherever they lie", "[formats]") {
   const std::vector<Vec2<double>> outlines[] = {
       {{0, 10}, {-1, 0}, {0, 1}, {1, 0}},                                        // a dart
       {{0, 0}, {1, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 1}, {1, 2}, {0, 2}, {0, 1}},  // idle corners
@@ -66,7 +66,7 @@ TEST_CASE("Concave faces keep their area and winding wherever they lie", "[scene
   }
 }
 
-TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[scene]") {
+TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[formats]") {
   using Corners = std::array<std::array<float, 3>, 3>;
   // Each triangle from its least corner on, so that equal triangles compare equal.
   const auto triangles_of = [](const TestScene& scene, size_t half, bool reversed) {
@@ -111,7 +111,7 @@ TEST_CASE("Both sides of a bent face are cut along the same diagonals", "[scene]
   CHECK(near(corner(flat, flat.triangles.at(3), 0), {0, 1, 0}));
 }
 
-TEST_CASE("One triangle reads the same however it is written", "[scene]") {
+TEST_CASE("One triangle reads the same however it is written", "[formats]") {
   const std::string extras = "vt 0 0\nvn 0 0 1\n";
   const std::string texts[] = {
       kCorners + "f 1 2 3",
@@ -139,7 +139,7 @@ TEST_CASE("One triangle reads the same however it is written", "[scene]") {
   }
 }
 
-TEST_CASE("A damaged OBJ is refused at its line", "[scene]") {
+TEST_CASE("A damaged OBJ is refused at its line", "[formats]") {
   const std::pair<const char*, const char*> cases[] = {
       {"f 1 2 4", "a face uses vertex 4, but the file has 3"},
       {"f 1/2 2/1 3/1\nvt 0 0", "a face uses texture coordinate 2"},
@@ -165,7 +165,7 @@ TEST_CASE("A damaged OBJ is refused at its line", "[scene]") {
   CHECK_THAT(folder.notes, ContainsSubstring("mesh.obj:4: what is not a number"));
 }
 
-TEST_CASE("What an OBJ holds and delray leaves out gets a note", "[scene]") {
+TEST_CASE("What an OBJ holds and delray leaves out gets a note", "[formats]") {
   SceneFolder folder;
   const auto notes = [&](const std::string& line) {
     folder.write("m.obj", kCorners + line + "\nf 1 2 3\n");
@@ -181,7 +181,7 @@ TEST_CASE("What an OBJ holds and delray leaves out gets a note", "[scene]") {
   CHECK_THAT(notes("l 1 2"), ContainsSubstring("m.obj:4: its lines and points"));
 }
 
-TEST_CASE("Normals come from the file or its groups or the crease angle", "[scene]") {
+TEST_CASE("Normals come from the file or its groups or the crease angle", "[formats]") {
   // Two faces of one area that meet along the y axis, at a right angle or nearly flat.
   const std::string sharp = kCorners + "v 0 0 -1\n", gentle = kCorners + "v -0.96 0 -0.28\n";
   const std::string faces = "f 1 2 3\nf 1 3 4\n";
@@ -211,7 +211,7 @@ TEST_CASE("Normals come from the file or its groups or the crease angle", "[scen
 }
 
 TEST_CASE("A wo3 file gives each triangle its bsdf and is checked before it is trusted",
-          "[scene]") {
+          "[formats]") {
   const auto bytes_of = [](const auto& value) {
     return std::string(reinterpret_cast<const char*>(&value), sizeof value);
   };
@@ -238,7 +238,7 @@ TEST_CASE("A wo3 file gives each triangle its bsdf and is checked before it is t
                     ContainsSubstring("triangle 0 uses vertex"));
 }
 
-TEST_CASE("MTL statements become physical materials", "[scene]") {
+TEST_CASE("MTL statements become physical materials", "[formats]") {
   using enum MaterialKind;
   const std::pair<const char*, MaterialKind> cases[] = {
       {"Kd 0.5", lambert},
@@ -286,7 +286,7 @@ TEST_CASE("MTL statements become physical materials", "[scene]") {
   CHECK_THROWS_WITH(load("Kd 0,5 0,5 0,5"), ContainsSubstring("m.mtl:2: Kd needs"));
 }
 
-TEST_CASE("Libraries and textures are found beside the files that name them", "[scene]") {
+TEST_CASE("Libraries and textures are found beside the files that name them", "[formats]") {
   SceneFolder folder;
   folder.write_picture("a:b/mtl/Maps/Wood.PNG", 1, 1, {1});
   folder.write("a:b/mtl/my model.mtl",
@@ -307,7 +307,7 @@ TEST_CASE("Libraries and textures are found beside the files that name them", "[
     CHECK_THAT(folder.notes, ContainsSubstring(miss));
 }
 
-TEST_CASE("A scene can replace some or all of a mesh's materials", "[scene]") {
+TEST_CASE("A scene can replace some or all of a mesh's materials", "[formats]") {
   SceneFolder folder;
   folder.write("m.mtl", "newmtl glass\nillum 7\nnewmtl lamp\nKe 5\n");
   const std::string obj =
@@ -343,7 +343,7 @@ float reach_of(const TestScene& scene) {
   return reach;
 }
 
-TEST_CASE("A model stays in frame at any resolution", "[scene]") {
+TEST_CASE("A model stays in frame at any resolution", "[formats]") {
   SceneFolder folder;
   folder.write("m.mtl", "newmtl lamp\nKe 1\n");
   for (const std::string start : {"", "mtllib m.mtl\nusemtl lamp\n"}) {
@@ -367,7 +367,7 @@ TEST_CASE("A model stays in frame at any resolution", "[scene]") {
   }
 }
 
-TEST_CASE("A model is framed and lit and delray init writes the same scene", "[scene]") {
+TEST_CASE("A model is framed and lit and delray init writes the same scene", "[formats]") {
   SceneFolder folder;
   folder.write_picture("in/wood.png", 1, 1, {1});
   folder.write("in/m.mtl", "newmtl \"ch\xEAne\"\nmap_Kd wood.png\n");
@@ -389,7 +389,7 @@ TEST_CASE("A model is framed and lit and delray init writes the same scene", "[s
   CHECK(read_file(folder / "m.json") == "edited");
 }
 
-TEST_CASE("Names in a Windows code page survive delray init", "[scene]") {
+TEST_CASE("Names in a Windows code page survive delray init", "[formats]") {
   SceneFolder folder;
   folder.write_picture("ch\xC3\xAAne.png", 1, 1, {1});
   folder.write("m.mtl", "newmtl \xE9\nmap_Kd ch\xEAne.png\nnewmtl \xE8\nKe 2\n");
@@ -402,14 +402,14 @@ TEST_CASE("Names in a Windows code page survive delray init", "[scene]") {
   CHECK(near(emission_of(scene, scene.triangles.at(1).surface), {2, 2, 2}));
 }
 
-TEST_CASE("A model of another format is refused as such", "[scene]") {
+TEST_CASE("A model of another format is refused as such", "[formats]") {
   SceneFolder folder;
   CHECK_THROWS_WITH(folder.load_file(folder.write("scan.ply", "ply\nformat ascii 1.0\n")),
                     ContainsSubstring("export other models as OBJ"));
   CHECK_NOTHROW(folder.load_file(folder.write("scene.txt", "\xEF\xBB\xBF\n// empty\n{}")));
 }
 
-TEST_CASE("A model is seen from the side that it faces", "[scene]") {
+TEST_CASE("A model is seen from the side that it faces", "[formats]") {
   SceneFolder folder;
   folder.write("m.mtl", "newmtl lamp\nKe 1\n");
   const std::string start = "mtllib m.mtl\nusemtl lamp\nv 0 0 1\n" + kCorners;
@@ -419,7 +419,7 @@ TEST_CASE("A model is seen from the side that it faces", "[scene]") {
   }
 }
 
-TEST_CASE("Every public model loads or says that it has no faces", "[scene]") {
+TEST_CASE("Every public model loads or says that it has no faces", "[formats]") {
   const std::filesystem::path files = DELRAY_SOURCE_DIR "/../shared/files";
   if (!std::filesystem::exists(files)) {
     WARN("skipped, as it is absent: " << files);

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "folder.h"
+#include "support/scene_folder.h"
 #include "transport/tracer.h"
 
 namespace delray::test {
@@ -75,7 +75,7 @@ double relative_difference(const Image& a, const Image& b) {
   return difference / sum;
 }
 
-TEST_CASE("A mesh that is used many times is stored once and renders as its copies do", "[scene]") {
+TEST_CASE("A mesh that is used many times is stored once and renders as its copies do", "[world]") {
   SceneFolder folder;
   TestScene shared = balls(folder, false);
   const TestScene copied = balls(folder, true);
@@ -90,7 +90,7 @@ TEST_CASE("A mesh that is used many times is stored once and renders as its copi
   CHECK(relative_difference(picture(shared), expected) > 0.005);
 }
 
-TEST_CASE("Uses that shine or are flattened get triangles of their own", "[scene]") {
+TEST_CASE("Uses that shine or are flattened get triangles of their own", "[world]") {
   SceneFolder folder;
   folder.write("ball.obj", ball());
   std::string primitives = R"({"type": "mesh", "file": "ball.obj", "power": 1},

@@ -25,7 +25,7 @@ void paint_vertices(TestScene& scene, Vec3f color) {
   scene.colors.assign(scene.vertices.size(), color);
 }
 
-TEST_CASE("A bitmap can be one channel of its file", "[scene]") {
+TEST_CASE("A bitmap can be one channel of its file", "[formats]") {
   SceneFolder folder;
   for (const int bits : {8, 16}) {
     folder.write_picture("rgba.png", 1, 4, {0.2f, 0.4f, 0.8f, 0.6f}, bits);
@@ -47,7 +47,7 @@ TEST_CASE("A bitmap can be one channel of its file", "[scene]") {
         1);
 }
 
-TEST_CASE("Each UDIM tile covers its own unit square", "[scene]") {
+TEST_CASE("Each UDIM tile covers its own unit square", "[formats]") {
   SceneFolder folder;
   folder.write_pfm("t.1001.pfm", 2, {0.1f, 0.3f});
   folder.write_pfm("t.1002.pfm", 1, {0.5f});
@@ -71,7 +71,7 @@ TEST_CASE("Each UDIM tile covers its own unit square", "[scene]") {
              ContainsSubstring("gone.<UDIM>.pfm"));
 }
 
-TEST_CASE("Vertex colours multiply the albedo that asks for them", "[scene]") {
+TEST_CASE("Vertex colours multiply the albedo that asks for them", "[formats]") {
   Studio studio;
   const auto albedo = [&](const char* type, const std::string& texture) {
     TestScene scene = studio.scene({studio.shape(type, matte(texture))});
@@ -86,7 +86,7 @@ TEST_CASE("Vertex colours multiply the albedo that asks for them", "[scene]") {
              ContainsSubstring("can only be the albedo"));
 }
 
-TEST_CASE("Texels that a texture can't have are replaced, with a note", "[scene]") {
+TEST_CASE("Texels that a texture can't have are replaced, with a note", "[formats]") {
   SceneFolder folder;
   const auto texel = [&](const char* file, float u) {
     const std::string keys = R"({{"type": "bitmap", "file": "{}", "interpolate": false}})";
@@ -105,7 +105,7 @@ TEST_CASE("Texels that a texture can't have are replaced, with a note", "[scene]
   CHECK_THAT(folder.notes, !ContainsSubstring("with a value"));
 }
 
-TEST_CASE("A packed scene keeps its tiles, relief and vertex colours", "[scene]") {
+TEST_CASE("A packed scene keeps its tiles, relief and vertex colours", "[formats]") {
   Studio studio;
   studio.write_pfm("t.1001.pfm", 1, {0.2f});
   studio.write_pfm("t.1002.pfm", 1, {0.9f});
