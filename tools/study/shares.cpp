@@ -117,7 +117,7 @@ class SweepRun {
     try {
       complete(progress);
     } catch (const std::exception&) {
-      checkpoints_.try_to_save_last();
+      if (spp_ > 0) checkpoints_.try_to_save_last();
       throw;
     }
     // The images now stand for its samples.
