@@ -1,33 +1,19 @@
 #include "fusion/noise.h"
 #include "grid/smooth.h"
+#include "poisson/pooled_variance.h"
 
 namespace delray::DELRAY_ISA {
-namespace {
-
-// A sample variance is itself noisy, so those nearby have a say. One firefly sways their mean, but
-// hardly the mean of their roots.
-Grid pooled(const Grid& variances, float sigma, float own, float near, float typical) {
-  const Grid variance = grey(variances), means = smooth(variance, sigma);
-  const Grid roots =
-      smooth(make_grid(variance, [&](Spot at) { return sqrt(sqrt(load(variance, at))); }), sigma);
-  return make_grid(variance, [&](Spot at) {
-    return own * load(variance, at) + near * load(means, at) +
-           typical * square(square(load(roots, at)));
-  });
-}
-
-}  // namespace
 
 PoissonWeights measurement_weights(const Buffers& buffers, const NoiseTuning& tuning) {
   const Grid level = smooth(grey(buffers.primal), 2);
-  const Grid values = pooled(buffers.primal_variance, 2.5f, tuning.value_own, tuning.value_near,
-                             tuning.value_typical);
+  const Grid values = pooled_variance(buffers.primal_variance, 2.5f, tuning.value_own,
+                                      tuning.value_near, tuning.value_typical);
   // Samples that all agree may still have missed a path that is rarer than one in spp.
   const auto unseen = [&, factor = tuning.unseen / (buffers.spp * buffers.spp)](Spot at) {
     return (square(load(level, at)) + 1e-4f) * factor;
   };
   const auto pooled_closely = [&](const Grid& variances) {
-    return pooled(variances, 0.9f, tuning.edge_own, tuning.edge_near, tuning.edge_typical);
+    return pooled_variance(variances, 0.9f, tuning.edge_own, tuning.edge_near, tuning.edge_typical);
   };
   // Where shifts fail, a gradient is as noisy as its two pixels, and only repeats what they say.
   // The mixed primal then has no more samples than the primal.

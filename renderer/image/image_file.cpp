@@ -117,22 +117,6 @@ ImageFile float_image_file(Image image) {
   return file;
 }
 
-ImageFile read_image_file(const fs::path& path, Orientation orientation, Content content) {
-  if (is_exr(path)) return read_exr_picture(path, content);
-  const std::string bytes = read_file(path);
-  if (bytes.empty()) throw Error("{} is empty", path.string());
-  if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(path, bytes);
-  if (bytes.starts_with("#?")) return decode_hdr(path, bytes);
-  if (bytes.starts_with("\x89PNG")) return decode_png(path, bytes);
-  if (bytes.starts_with("\xff\xd8")) {
-    ImageFile file = decode_jpeg(path, bytes);
-    if (orientation == Orientation::as_shown) turn_upright(file, bytes);
-    return file;
-  }
-  if (is_tga(bytes)) return decode_tga(path, bytes);
-  throw Error("{} is not an EXR, PFM, HDR, PNG, JPEG or TGA image", path.string());
-}
-
 Image linear_image(ImageFile file) {
   if (file.storage == Storage::encoded_8_bit) return decode_levels(file, file.bytes);
   if (file.storage == Storage::encoded_16_bit) return decode_levels(file, file.words);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <iosfwd>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "image/image.h"
@@ -52,6 +53,16 @@ enum class Content { color, data };
 ImageFile read_image_file(const std::filesystem::path& path,
                           Orientation orientation = Orientation::as_stored,
                           Content content = Content::color);
+
+// The same for a file in memory, which may not be an EXR. `name` is for messages.
+ImageFile decode_image(const std::filesystem::path& name, std::string_view bytes,
+                       Orientation orientation = Orientation::as_stored);
+
+// False for BMP, TIFF, DDS and the like. A damaged file of a known format counts as readable.
+bool is_readable_image(const std::filesystem::path& file);
+
+// Goes by the header alone.
+bool may_have_alpha(const std::filesystem::path& file);
 
 // The pixels in linear light with premultiplied alpha. Whole numbers are taken as sRGB, unless a
 // PNG states a gamma.

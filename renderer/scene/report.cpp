@@ -31,6 +31,10 @@ std::string located(const Place& place, const std::string& message) {
   return text + ": " + message;
 }
 
+void fail_at(const Place& place, const std::string& message) {
+  throw Error("{}", located(place, message));
+}
+
 void Report::problem(const Place& place, const std::string& message) {
   only_overrides_ &= place.is_override;
   const std::string text = located(place, message);

@@ -22,6 +22,9 @@ struct Place {
 // Such as "scene.json:12: camera.fov: message".
 std::string located(const Place& place, const std::string& message);
 
+// For a problem after which a file can't be read any further.
+[[noreturn]] void fail_at(const Place& place, const std::string& message);
+
 // Gathers a scene's problems, so that the user sees all of them at once. Readers carry on past a
 // problem with a stand-in value.
 class Report {

@@ -351,7 +351,8 @@ Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_throug
   embree_->triangle_count = int(scene.triangles.size());
 
   // Every shared vector is followed by another field, which gives Embree the padding it reads.
-  const auto share = [&]<class Shape>(RTCGeometry geometry, const Shape* first, size_t count) {
+  const auto lend_buffers = [&]<class Shape>(RTCGeometry geometry, const Shape* first,
+                                             size_t count) {
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                scene.vertices.data(), 0, sizeof(MeshVertex<float>),
                                scene.vertices.size());
@@ -372,16 +373,16 @@ Accelerator::Accelerator(const Scene& scene, const std::vector<bool>& see_throug
   const auto unshared = std::span(scene.triangles).first(scene.unshared_triangles());
   if (unshared.size() >= least_paired) embree_->pairs = TrianglePairs(unshared);
   if (embree_->pairs.empty()) {
-    embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE, unshared, 0, see_through.begin(), share);
+    embree_->add(top, RTC_GEOMETRY_TYPE_TRIANGLE, unshared, 0, see_through.begin(), lend_buffers);
   } else {
     embree_->add(top, RTC_GEOMETRY_TYPE_QUAD, embree_->pairs.quads(), 0, see_through.begin(),
-                 share);
+                 lend_buffers);
   }
   embree_->add(top, RTC_GEOMETRY_TYPE_SPHERE_POINT, std::span(scene.spheres),
                scene.triangles.size(), see_through.begin(), copy_spheres);
   embree_->add(top, RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, std::span(scene.disks),
                scene.triangles.size() + scene.spheres.size(), see_through.begin(), copy_disks);
-  embree_->add_instances(scene, see_through.begin(), share);
+  embree_->add_instances(scene, see_through.begin(), lend_buffers);
   rtcCommitScene(embree_->scene.get());
   embree_->check();
 }

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "support/scene_folder.h"
 #include "shading/bsdfs/conductor.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {
@@ -117,7 +117,8 @@ TEST_CASE("The camera has x on its left and measures its lens in its own units",
   CHECK(camera.blade_angle == 1);
 }
 
-TEST_CASE("Materials may be used before they are defined and come before their users", "[formats]") {
+TEST_CASE("Materials may be used before they are defined and come before their users",
+          "[formats]") {
   const TestScene scene = SceneFolder().load(R"({
     "bsdfs": [{"name": "leaf", "type": "transparency", "alpha": 0.25, "albedo": 0.1, "base": "coat"},
               {"name": "coat", "type": "smooth_coat", "sigma_a": [1, 2, 3], "thickness": 2,

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "core/threads.h"
-#include "support/scene_folder.h"
 #include "formats/wavefront/obj_lists.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {

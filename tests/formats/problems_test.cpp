@@ -5,10 +5,10 @@
 
 #include "core/allowance.h"
 #include "core/files.h"
-#include "support/scene_folder.h"
 #include "formats/common/fields.h"
 #include "formats/common/json.h"
 #include "scene/limits.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {

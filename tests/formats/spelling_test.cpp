@@ -4,9 +4,9 @@
 
 #include "core/files.h"
 #include "core/text.h"
-#include "support/scene_folder.h"
 #include "formats/common/fields.h"
 #include "scene/metals.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {

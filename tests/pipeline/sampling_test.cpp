@@ -10,9 +10,9 @@
 #include "pipeline/farm.h"
 #include "pipeline/machine.h"
 #include "pipeline/merge.h"
-#include "support/scene_folder.h"
 #include "support/catch.h"
 #include "support/images.h"
+#include "support/scene_folder.h"
 #include "support/scratch.h"
 
 namespace delray::test {

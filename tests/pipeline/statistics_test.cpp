@@ -6,9 +6,9 @@
 #include "pipeline/finishing.h"
 #include "reconstruct/error_bars.h"
 #include "reconstruct/unbiased.h"
-#include "support/scene_folder.h"
 #include "support/catch.h"
 #include "support/images.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {

@@ -1,9 +1,9 @@
 #include "shading/bsdf.h"
 
-#include "support/scene_folder.h"
 #include "shading/bsdfs/fresnel.h"
 #include "shading/chi_square.h"
 #include "shading/materials.h"
+#include "support/scene_folder.h"
 
 namespace delray::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <set>
 
-#include "support/scene_folder.h"
 #include "shading/chi_square.h"
 #include "shading/sampler.h"
+#include "support/scene_folder.h"
 #include "world/world.h"
 
 namespace delray::test {

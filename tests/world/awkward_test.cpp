@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "support/scene_folder.h"
 #include "frame/image_output.h"
 #include "reconstruct/methods.h"
 #include "reconstruct/reconstruct.h"
+#include "support/scene_folder.h"
 #include "transport/tracer.h"
 
 namespace delray::test {

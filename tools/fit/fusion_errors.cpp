@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "core/threads.h"
+#include "frame/frame_file.h"
 #include "grid/smooth.h"
-#include "image/frame_file.h"
 #include "image/image_file.h"
 #include "metrics/compare.h"
 #include "reconstruct/reconstruct.h"

@@ -133,8 +133,7 @@ Plan plan_render(const RenderOptions& options, bool reference, const Notify& not
 
   plan.blank = blank_frame(scene->shot(), plan.sampling);
   plan.blank.overrides = fmt::to_string(fmt::join(scene->overrides(), " "));
-  plan.blank.scene_digest =
-      fmt::format("{:016x}", scene->text_hash());
+  plan.blank.scene_digest = fmt::format("{:016x}", scene->text_hash());
 
   const std::optional<fs::path> saved = frame_to_continue(options, plan, notify);
   set_goal(options, saved ? holding_of(*saved).header : FrameHeader{}, defaults.spp, plan);

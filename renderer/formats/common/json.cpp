@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "scene/limits.h"
+#include "scene/report.h"
 
 namespace delray {
 namespace {
@@ -67,7 +68,7 @@ class Builder {
   }
   bool parse_error(size_t, const std::string&, const std::exception& error) {
     const std::string_view what = error.what();  // "[json.exception.ID] message"
-    throw Error("{}:{}: {}", source_, lines_.of_last_token, what.substr(what.find(' ') + 1, 300));
+    fail_at({source_, lines_.of_last_token}, std::string(what.substr(what.find(' ') + 1, 300)));
   }
 
  private:
@@ -83,8 +84,8 @@ class Builder {
   }
   bool open(Json value) {
     if (std::ssize(open_) == limits::kJsonDepth) {
-      throw Error("{}:{}: nested deeper than the limit of {} levels", source_, lines_.current,
-                  limits::kJsonDepth);
+      fail_at({source_, lines_.current},
+              fmt::format("nested deeper than the limit of {} levels", limits::kJsonDepth));
     }
     open_.push_back(&place(std::move(value)));
     return true;

@@ -22,8 +22,9 @@ ShotDocument scene_round_model(Reading& reading, const std::filesystem::path& fo
   Assets& assets = reading.builder.assets;
   const auto mesh = assets.request_mesh(file.place(), found.value_or(path),
                                         [&](std::string_view bytes, const std::string& source) {
-                                          // It only picks the words of a message, which is not worth a long wait.
-if (bytes.size() < 1U << 24U) reading.note_text(bytes);
+                                          // It only picks the words of a message, which is not
+                                          // worth a long wait.
+                                          if (bytes.size() < 1U << 24U) reading.note_text(bytes);
                                           return parse(bytes, source);
                                         });
   assets.load();

@@ -90,7 +90,7 @@ ShotDocument read_tungsten(Reading& reading) {
   }
   Json root = parse_json(text, name);
   if (root.kind != Json::Kind::object) {
-    throw Error("{}:{}: expected a scene, which is an object in braces", name, root.line);
+    fail_at({name, root.line}, "expected a scene, which is an object in braces");
   }
   return read_json_scene(std::move(root), reading);
 }

@@ -1,11 +1,8 @@
 #include "formats/wavefront/image_facts.h"
 
 #include <algorithm>
-#include <fstream>
 
-#include "core/error.h"
 #include "core/vector.h"
-#include "formats/common/paths.h"
 #include "image/image_file.h"
 
 namespace delray {
@@ -13,24 +10,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kPng = "\x89PNG", kExr = "v/1\x01";
-constexpr std::string_view kWithoutAlpha[] = {"\xFF\xD8", "#?", "PF", "Pf"};  // JPEG, HDR, PFM
-
-// Enough for the chunks that come before most PNGs' pixels.
-std::string start_of(const fs::path& file) {
-  std::string bytes(1 << 16, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  bytes.resize(stream.read(bytes.data(), std::ssize(bytes)).gcount());
-  return bytes;
-}
-
 // Masks, heights and normals stay as stored, whatever colour space the file names.
 ImageFile read_as_data(const fs::path& file) {
   return read_image_file(file, Orientation::as_stored, Content::data);
-}
-
-bool format_lacks_alpha(std::string_view start) {
-  return std::ranges::any_of(kWithoutAlpha, [&](auto mark) { return start.starts_with(mark); });
 }
 
 struct Survey {
@@ -76,30 +58,6 @@ struct Survey {
 };
 
 }  // namespace
-
-bool is_readable_image(const fs::path& file) {
-  const std::string start = start_of(file);
-  if (start.starts_with(kPng) || start.starts_with(kExr) || format_lacks_alpha(start)) return true;
-  // A TGA has no mark, so one under another name shows only when it is read.
-  if (extension_of(file) == ".tga") return true;
-  try {
-    read_as_data(file);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-bool may_have_alpha(const fs::path& file) {
-  constexpr size_t kPngColorType = 25, kTgaDepth = 16;
-  const std::string start = start_of(file);
-  if (start.size() <= kPngColorType || start.starts_with(kExr)) return true;
-  if (!start.starts_with(kPng)) return !format_lacks_alpha(start) && start[kTgaDepth] != 24;
-  // A PNG has an alpha channel, or names its clear colours in a chunk before its pixels.
-  const size_t pixels = start.find("IDAT");
-  return (start[kPngColorType] & 4) != 0 || pixels == std::string::npos ||
-         start.find("tRNS") < pixels;
-}
 
 ImageFacts survey_image(std::span<const fs::path> files) {
   Survey survey;

@@ -14,12 +14,6 @@ struct ImageFacts {
   bool holds_normals = false;
 };
 
-// False for BMP, TIFF, DDS and the like. A damaged file of a known format counts as readable.
-bool is_readable_image(const std::filesystem::path& file);
-
-// Goes by the header alone.
-bool may_have_alpha(const std::filesystem::path& file);
-
 // Of one image, or of all the tiles of one. Throws if one cannot be read.
 ImageFacts survey_image(std::span<const std::filesystem::path> files);
 

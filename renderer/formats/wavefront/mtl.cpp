@@ -11,7 +11,9 @@
 #include "formats/common/json.h"
 #include "formats/common/paths.h"
 #include "formats/wavefront/wavefront.h"
+#include "image/image_file.h"
 #include "scene/limits.h"
+#include "scene/report.h"
 
 namespace delray {
 namespace {
@@ -123,7 +125,7 @@ class LibraryReader {
   // Says each thing once, at the first line where it holds.
   void note(const std::string& text) {
     if (!noted_.insert(text).second) return;
-    notify_(fmt::format("{}:{}: {}", path_.string(), statements_.line(), text));
+    notify_(located({path_.string(), statements_.line()}, text));
   }
 
   const fs::path &path_, &model_;

@@ -11,6 +11,7 @@
 #include "formats/common/format_table.h"
 #include "formats/wavefront/obj_chunk.h"
 #include "formats/wavefront/wavefront.h"
+#include "scene/report.h"
 
 namespace delray {
 namespace {
@@ -70,8 +71,8 @@ void check_indices(const std::vector<ObjChunk>& chunks, const ObjLists& lists,
       if ((chunk.*member).index > highest.index) highest = chunk.*member;
     }
     if (highest.index < int64_t(count)) return;
-    throw Error("{}:{}: a face uses {} {}, but the file has {}", source, highest.line, what,
-                highest.index + 1, count);
+    fail_at({source, highest.line},
+            fmt::format("a face uses {} {}, but the file has {}", what, highest.index + 1, count));
   };
   check(&ObjChunk::highest_position, lists.positions.size(), "vertex");
   if (!lists.uvs.empty()) check(&ObjChunk::highest_uv, lists.uvs.size(), "texture coordinate");
@@ -106,7 +107,7 @@ void join_notes(const std::vector<ObjChunk>& chunks, const std::string& source, 
   for (const ObjChunk& chunk : chunks) {
     for (const auto& [text, line] : chunk.notes) {
       if (!said.insert(text).second) continue;
-      lists.notes.push_back(fmt::format("{}:{}: {}", source, line, text));
+      lists.notes.push_back(located({source, line}, std::string(text)));
     }
   }
 }

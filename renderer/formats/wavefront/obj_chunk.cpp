@@ -6,8 +6,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "formats/common/json.h"
-#include "scene/limits.h"
 #include "formats/wavefront/obj_numbers.h"
+#include "scene/limits.h"
 #include "scene/transform.h"
 
 namespace delray {

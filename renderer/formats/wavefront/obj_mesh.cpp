@@ -7,8 +7,8 @@
 #include "core/error.h"
 #include "core/threads.h"
 #include "formats/wavefront/obj_lists.h"
-#include "scene/transform.h"
 #include "formats/wavefront/twin_faces.h"
+#include "scene/transform.h"
 
 namespace delray {
 namespace {

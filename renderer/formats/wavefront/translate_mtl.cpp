@@ -10,6 +10,7 @@
 #include "formats/wavefront/mtl_exporter.h"
 #include "formats/wavefront/mtl_tiles.h"
 #include "formats/wavefront/vertex_colors.h"
+#include "image/image_file.h"
 
 namespace delray {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "image/tone_map.h"
 #include "formats/wavefront/obj_numbers.h"
+#include "image/tone_map.h"
 
 namespace delray {
 namespace {

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "scene/limits.h"
+#include "scene/report.h"
 
 namespace delray {
 namespace {
@@ -87,9 +88,7 @@ bool Statements::next() {
   return false;
 }
 
-void Statements::fail(const std::string& message) const {
-  throw Error("{}:{}: {}", source_, line_, message);
-}
+void Statements::fail(const std::string& message) const { fail_at({source_, line_}, message); }
 
 std::vector<std::string_view> split_into_chunks(std::string_view file, const std::string& source,
                                                 size_t bytes) {
