@@ -33,7 +33,7 @@ Extent::Extent(const Blueprint& blueprint) : blueprint_(blueprint) {
   std::map<const Mesh*, Box> own_boxes;
   for (const Placement& placement : blueprint.meshes) {
     const auto [entry, is_new] = own_boxes.try_emplace(placement.mesh.get());
-    if (is_new) entry->second = delray::bounds(*placement.mesh);
+    if (is_new) entry->second = delray::bounds(MeshCorners(*placement.mesh));
     const auto& [low, high] = entry->second;
     Box& box = boxes_.emplace_back();
     for (unsigned i = 0; i < 8 && !entry->second.empty(); ++i) {

@@ -35,7 +35,7 @@ bool can_share(const Placement& use, const Looks& looks) {
 }
 
 SharedMesh centred(const Placement& first_use) {
-  const Box box = bounds(*first_use.mesh);
+  const Box box = bounds(MeshCorners(*first_use.mesh));
   SharedMesh mesh{first_use, length(box.high - box.low) / 2, {}};
   mesh.original.transform = {.position = (box.low + box.high) / -2.0};
   mesh.original.reverse = false;

@@ -27,30 +27,28 @@ bool is_rounded_to(const Mesh& mesh, double step) {
 
 }  // namespace
 
-std::vector<uint8_t> find_corners(const Mesh& mesh) {
-  std::vector<uint8_t> is_corner(mesh.vertices.size());
+MeshCorners::MeshCorners(const Mesh& mesh)
+    : vertices_(mesh.vertices), is_corner_(vertices_.size()) {
   parallel_blocks(int(mesh.triangles.size()), kBlock, [&](int begin, int end) {
     for (const Triangle& triangle : std::span(mesh.triangles).subspan(begin, end - begin)) {
       const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
       const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
       if (dot(area, area) == 0) continue;
       for (const int32_t vertex : triangle.vertices) {
-        std::atomic_ref(is_corner[vertex]).store(1, std::memory_order_relaxed);
+        std::atomic_ref(is_corner_[vertex]).store(1, std::memory_order_relaxed);
       }
     }
   });
-  return is_corner;
 }
 
-Box bounds(const Mesh& mesh) {
-  Box box;
-  for_each_corner(mesh, [&](Vec3d point) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.low[axis] = std::min(box.low[axis], point[axis]);
-      box.high[axis] = std::max(box.high[axis], point[axis]);
-    }
-  });
-  return box;
+Box bounds(const MeshCorners& corners) {
+  Box whole;
+  for (const Box& part : corners.fold<Box>([](Box& box, Vec3d point) { box.include(point); })) {
+    if (part.empty()) continue;
+    whole.include(part.low);
+    whole.include(part.high);
+  }
+  return whole;
 }
 
 double decimal_step(const Mesh& mesh) {

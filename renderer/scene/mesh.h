@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/threads.h"
 #include "scene/scene.h"
 
 namespace delray {
@@ -33,17 +34,30 @@ struct Mesh {
   std::vector<std::string> notes;  // for the user
 };
 
-// For each vertex, whether it is a corner of a triangle that has an area.
-std::vector<uint8_t> find_corners(const Mesh& mesh);
+// The corners of the triangles that have an area, which leaves out stray vertices.
+class MeshCorners {
+ public:
+  explicit MeshCorners(const Mesh& mesh);
 
-// Visits each of those once, which leaves out stray vertices.
-template <class Visit>
-void for_each_corner(const Mesh& mesh, Visit visit) {
-  const std::vector<uint8_t> is_corner = find_corners(mesh);
-  for (size_t i = 0; i < is_corner.size(); ++i) {
-    if (is_corner[i] != 0) visit(mesh.vertices[i].position);
+  // Calls add(sum, position) for each corner, with a sum for each block of them. Returns the sums.
+  template <class Sum, class Add>
+  std::vector<Sum> fold(Add add) const {
+    constexpr int kBlock = 1 << 16;
+    std::vector<Sum> sums((is_corner_.size() + kBlock - 1) / kBlock);
+    parallel_blocks(int(is_corner_.size()), kBlock, [&](int begin, int end) {
+      Sum sum{};
+      for (int i = begin; i < end; ++i) {
+        if (is_corner_[i] != 0) add(sum, vertices_[i].position);
+      }
+      sums[begin / kBlock] = sum;
+    });
+    return sums;
   }
-}
+
+ private:
+  std::span<const Mesh::Vertex> vertices_;
+  std::vector<uint8_t> is_corner_;
+};
 
 struct Box {
   Vec3d low = Vec3d::all(HUGE_VAL), high = Vec3d::all(-HUGE_VAL);
@@ -57,8 +71,7 @@ struct Box {
   }
 };
 
-// Of those corners.
-Box bounds(const Mesh& mesh);
+Box bounds(const MeshCorners& corners);
 
 // The step of the last decimal, if the coordinates were rounded to 4, 5 or 6 of them, and else 0.
 // Those with fewer were chosen, and more make no difference to a float.

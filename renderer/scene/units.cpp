@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 #include <utility>
 
+#include "core/threads.h"
 #include "scene/limits.h"
 
 namespace delray {
@@ -58,8 +60,16 @@ Reach reach_of(const Scene& scene) {
     return std::max({corner(0), corner(1), corner(2)});
   };
   const std::span triangles(scene.triangles);
-  for (const Triangle& triangle : triangles.first(scene.unshared_triangles())) {
-    include(reach_of_triangle(triangle));
+  constexpr int kBlock = 1 << 16;
+  std::vector<std::ranges::minmax_result<float>> extremes(
+      (scene.unshared_triangles() + kBlock - 1) / kBlock);
+  parallel_blocks(int(scene.unshared_triangles()), kBlock, [&](int begin, int end) {
+    extremes[begin / kBlock] = std::ranges::minmax(triangles.subspan(begin, end - begin) |
+                                                   std::views::transform(reach_of_triangle));
+  });
+  for (const auto [least, most] : extremes) {
+    include(least);
+    include(most);
   }
 
   // Uses of one mesh follow each other.

@@ -4,6 +4,7 @@
 namespace delray::DELRAY_ISA {
 
 void start_paths(const View& view, const Job& job, Wave& wave, const SlotList& slots) {
+  wave.sky_guide = &view.sky_guide(job.first_sample);
   for_each_chunk(slots, [&](Int slot, Mask) {
     const Int pixel =
         gather(wave.pixel_y.data(), slot) * view.camera.width + gather(wave.pixel_x.data(), slot);

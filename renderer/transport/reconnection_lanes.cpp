@@ -40,7 +40,7 @@ void add_emission(const View& view, const Wave& wave, Int base, const Vertex<Flo
   }
   if (const Mask afar = shines & (emission.emitter == kNone); any(afar)) {
     light_pdf = select(
-        afar, light_from_afar(view.world.lights, view.sky_guide, from.position, direction).pdf,
+        afar, light_from_afar(view.world.lights, *wave.sky_guide, from.position, direction).pdf,
         light_pdf);
   }
   add_term(pairing, shines, offset.ratio,

@@ -67,7 +67,7 @@ void draw_for(const View& view, Wave& wave, const SlotList& slots, int depth) {
   for_each_chunk(bases, [&](Int base, Mask) {
     const Path<Float> path = load(wave.paths.data(), base);
     const Vec2<Float> picks = draw_at(path, depth, kLobeDraw);
-    store(Draws<Float>{draw_light(view.world.lights, view.sky_guide,
+    store(Draws<Float>{draw_light(view.world.lights, *wave.sky_guide,
                                   load(wave.vertices.data(), base).position,
                                   draw_at(path, depth, kLightDraw)),
                        draw_at(path, depth, kDirectionDraw), picks.x, picks.y},
@@ -84,7 +84,7 @@ void scatter_chunk(const View& view, Wave& wave, Int slot, Mask fresh) {
 
   Step<Float> step = zeros<Step>();
   if (!all(is_specular(vertex.bsdf))) {
-    step.light = sample_light(view.world.lights, view.sky_guide, receiver, draws.light);
+    step.light = sample_light(view.world.lights, *wave.sky_guide, receiver, draws.light);
     const Vec& direction = step.light.direction;
     const BsdfValue<Float> value = shading.value(view, vertex.bsdf, direction);
     const Color response = value.total() * mis_weight(step.light.pdf, value.pdf());

@@ -220,6 +220,10 @@ void Tracer::trace(SampleRange range) {
   state.waves.resize(std::max(state.waves.size(), size_t(thread_count())));
   for (int64_t begin = range.begin; begin < range.end; begin = state.pass.end) {
     state.pass = {begin, std::min(range.end, begin + pass_size())};
+    // A pass has one guide, which is ready before the threads ask for it.
+    if (begin < state.view.quick_samples)
+      state.pass.end = std::min(state.pass.end, state.view.quick_samples);
+    state.view.sky_guide(begin);
     const bool has_seams = state.settings.gradients && state.tiles > 1;
     if (has_seams) state.seams.resize(seam_count(state.region, state.pass.end - begin));
     parallel_for(state.tiles, [&](int tile) { state.trace_tile(tile); });

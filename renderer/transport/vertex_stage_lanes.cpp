@@ -17,7 +17,7 @@ void leave_scene(const View& view, Wave& wave, Int slot, int depth) {
   vertex.bsdf.kind = int(MaterialKind::null);
   store(vertex, wave.vertices.data(), slot);
 
-  const Arrival arrival = light_from_afar(view.world.lights, view.sky_guide,
+  const Arrival arrival = light_from_afar(view.world.lights, *wave.sky_guide,
                                           load(wave.origins.data(), slot).position, ray.direction);
   const Mask counts = Mask::filled(depth >= view.world.scene.paths.min_bounces);
   store(Emission<Float>{only(counts, arrival.radiance), arrival.pdf, kNone}, wave.emissions.data(),

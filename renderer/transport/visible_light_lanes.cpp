@@ -27,8 +27,8 @@ void look_at_lights(const View& view, int first_sample, Sightings& seen) {
     const Stream<Float> stream = make_stream(0, 0, slot + first_sample);
     const Vec lens = camera_ray(camera, view.filter, 0, 0, {0.5f, 0.5f}, draw(stream, 0)).origin;
     const LightSample<Float> light =
-        sample_light(view.world.lights, view.sky_guide, {lens, Vec::all(0.0f)},
-                     draw_light(view.world.lights, view.sky_guide, lens, draw(stream, 1)));
+        sample_light(view.world.lights, view.sky_guide(0), {lens, Vec::all(0.0f)},
+                     draw_light(view.world.lights, view.sky_guide(0), lens, draw(stream, 1)));
     const FilmPoint point = film_point(camera, lens, light.direction);
     store(Ray<Float>{lens, light.distance, light.direction}, seen.rays.data(), slot);
     point.x.store(&seen.x[i]);

@@ -196,6 +196,7 @@ struct Wave {
 
   int capacity, slots;
   int64_t rays_traced = 0;
+  const SkyGuide* sky_guide = nullptr;  // for its samples
 
   // By slot.
   std::vector<Path<float>> paths{size_t(slots)};

@@ -150,6 +150,7 @@ std::vector<Glass> find_glasses(const Scene& scene, const std::vector<Measure>& 
 std::vector<bool> mark_spare_copies(const Scene& scene, const std::vector<Measure>& measures,
                                     const std::vector<Body>& bodies) {
   const std::vector<Glass> glasses = find_glasses(scene, measures, bodies);
+  if (glasses.empty()) return {};
   std::vector<std::vector<int>> triangles(glasses.size());
   std::vector<std::vector<int>*> of_surface(bodies.size());
   for (size_t i = 0; i < glasses.size(); ++i) {
@@ -194,7 +195,7 @@ std::vector<Solid> find_solids(const Scene& scene, const std::vector<Measure>& m
   return solids;
 }
 
-bool has_tungstens_bump(const Scene& scene, const Surface& surface) {
+bool has_stepped_bump(const Scene& scene, const Surface& surface) {
   const int bump = scene.materials[surface.material].bump;
   return textured(scene.textures, bump).texture != kNone &&
          scene.textures[bump].relief == Relief::steps;
@@ -218,7 +219,7 @@ Bodies::Bodies(const Scene& scene, const MaterialTable& materials) {
                           .rounding = surface.rounding,
                           .see_through = materials.compositions[surface.material].see_through != 0,
                           .emits = surface.emission != kNone,
-                          .leaks = has_tungstens_bump(scene, surface)});
+                          .leaks = has_stepped_bump(scene, surface)});
   }
   std::vector<Measure> measures = measure_surfaces(scene, *this);
   spare_copies = mark_spare_copies(scene, measures, of_surface);

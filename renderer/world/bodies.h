@@ -17,7 +17,7 @@ struct Body {
   float rounding = 0;  // as in Surface
   int solid = kNone;
   bool see_through = false, emits = false;
-  // Tungsten's bump maps let some light through, which is part of their look. A closed object
+  // Bump maps of Relief::steps let some light through, which is part of their look. A closed object
   // stays dark inside.
   bool leaks = false;
 

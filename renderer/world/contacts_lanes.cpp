@@ -85,22 +85,50 @@ struct Survey {
   float widest_error = 0;
 };
 
+// The largest of the sizes that it is given, each with its number.
+class Largest {
+ public:
+  using Entry = std::pair<float, int>;
+
+  void add(Entry entry) {
+    if (entry <= least_) return;
+    entries_.push_back(entry);
+    if (std::ssize(entries_) < 2L * kMostCompared) return;
+    std::ranges::nth_element(entries_, entries_.begin() + kMostCompared, std::greater());
+    least_ = entries_[kMostCompared];
+    entries_.resize(kMostCompared);
+  }
+
+  // At least the largest kMostCompared, in no order.
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::vector<Entry> entries_;
+  Entry least_{};
+};
+
 Survey survey(const World& world, std::span<const Site> sites) {
   const int count = int(sites.size());
-  std::vector<std::pair<float, int>> sizes(count);
+  std::vector<Largest> largest(thread_count());
   std::vector<float> errors((count + kBlock - 1) / kBlock);
   std::vector<Crossings> scratch(thread_count());
   parallel_blocks(count, kBlock, [&](int begin, int end) {
     Crossings& middles = scratch[thread_index()];
     find_middles(world, sites.subspan(begin, end - begin), middles);
+    Largest own = std::move(largest[thread_index()]);
+    float widest = 0;
     for (int i = begin; i < end; ++i) {
       const auto [a, b, c] = corners_of(world, sites[i]);
       const float size = std::max(dot(b - a, b - a), dot(c - a, c - a));
-      sizes[i] = {is_sphere(world, sites[i].primitive) ? 0 : size, i};
-      errors[begin / kBlock] = std::max(errors[begin / kBlock], middles.points[i - begin].error);
+      if (!is_sphere(world, sites[i].primitive)) own.add({size, i});
+      widest = std::max(widest, middles.points[i - begin].error);
     }
+    errors[begin / kBlock] = widest;
+    largest[thread_index()] = std::move(own);
   });
-  const int kept = std::min(count, kMostCompared);
+  std::vector<Largest::Entry> sizes;
+  for (const Largest& of_thread : largest) sizes.append_range(of_thread.entries());
+  const int kept = std::min(int(sizes.size()), kMostCompared);
   std::ranges::partial_sort(sizes, sizes.begin() + kept, std::greater());
   Survey result{{}, errors.empty() ? 0 : std::ranges::max(errors)};
   for (int i = 0; i < kept && sizes[i].first > 0; ++i) {

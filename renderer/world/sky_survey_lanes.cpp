@@ -13,9 +13,7 @@ namespace {
 constexpr int kSide = SkyGuide::kSide, kBins = kSide * kSide;
 constexpr int kWalksPerTask = 256, kMostTasks = 32, kBounces = 3;
 constexpr int kMostRaysPerBin = 8, kMostRegionsAlong = 10;
-// A picture of fewer pixels gets a coarser survey, which then costs it less than two samples a
-// pixel.
-constexpr double kPixelsForAll = 1 << 15;
+constexpr int kQuickTasks = 6, kQuickRegionsAlong = 4;
 
 std::vector<int32_t> first_slots(int count) {
   std::vector<int32_t> slots(count);
@@ -99,16 +97,15 @@ SkyGuide::Bins look_out(const World& world, std::span<const Receiver<float>> poi
 
 }  // namespace
 
-SkyGuide survey_sky(const View& view) {
-  const double pixels = double(view.camera.width) * view.camera.height;
-  const double detail = std::clamp(std::cbrt(pixels / kPixelsForAll), 0.4, 1.0);
-  std::vector<std::vector<Receiver<float>>> walks(size_t(kMostTasks * detail * detail));
+SkyGuide survey_sky(const View& view, SurveyEffort effort) {
+  const bool is_quick = effort == SurveyEffort::quick;
+  std::vector<std::vector<Receiver<float>>> walks(is_quick ? kQuickTasks : kMostTasks);
   parallel_for(int(walks.size()), [&](int task) { walks[task] = walk(view, task); });
   std::vector<Vec3f> positions;
   for (const auto& points : walks) {
     for (const Receiver<float>& point : points) positions.push_back(point.position);
   }
-  SkyGuide guide(positions, int(kMostRegionsAlong * detail));
+  SkyGuide guide(positions, is_quick ? kQuickRegionsAlong : kMostRegionsAlong);
 
   std::vector<std::vector<Receiver<float>>> by_region(guide.region_count());
   for (const auto& points : walks) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "scene/shot.h"
@@ -9,10 +10,14 @@
 namespace delray {
 
 // A world as one camera sees it: all that the tracer needs, and that does not survive a move.
-struct View {
+class View {
+ public:
   View(std::shared_ptr<const World> seen, Shot taken);
 
-  const std::shared_ptr<const World> owner;
+  // The guide that the samples of this index use. The first call that needs the full one makes it,
+  // and must not come from a parallel loop.
+  const SkyGuide& sky_guide(int64_t sample) const;
+
   const World& world;
   const Shot shot;
 
@@ -21,7 +26,15 @@ struct View {
   std::vector<Vec3f> media;         // the scene's, and the camera's if that is another
   int medium = kNone;               // the camera's
   const Enclosure enclosure;        // the solids that the camera is in
-  SkyGuide sky_guide;
+  // The first samples of a small picture use a quick guide, since the full one would take longer
+  // than they do.
+  const int64_t quick_samples;
+
+ private:
+  const std::shared_ptr<const World> owner_;
+  SkyGuide first_guide_;
+  mutable SkyGuide later_guide_;
+  mutable std::once_flag surveyed_;
 };
 
 }  // namespace delray

@@ -15,9 +15,10 @@ double density_toward(const View& view, const Receiver<Float>& receiver, Vec3f d
   const Ray<float> ray{{}, kInfinity, direction};
   Hit<float> hit{};
   view.world.accelerator.intersect(std::array{0}, &ray, Coherence::none, &hit);
-  const double afar = value_of(
-      light_from_afar(view.world.lights, view.sky_guide, receiver.position, Vec::from(direction))
-          .pdf);
+  const double afar =
+      value_of(light_from_afar(view.world.lights, view.sky_guide(view.quick_samples),
+                               receiver.position, Vec::from(direction))
+                   .pdf);
   if (hit.primitive == kNone) return afar;
   return afar + value_of(emitter_pdf(view.world.lights, receiver,
                                      view.world.emitter_of_primitive[hit.primitive],
@@ -54,9 +55,10 @@ TEST_CASE("Each light samples its own density", "[shading][long]") {
       const Receiver<Float> receiver{Vec::all(0.0f), Vec::from(normal)};
       const DirectionTest test(
           [&](Random& random) -> std::optional<Vec3f> {
-            const LightSample<Float> light = sample_light(
-                view.world.lights, view.sky_guide, receiver,
-                draw_light(view.world.lights, view.sky_guide, receiver.position, random.pair()));
+            const LightSample<Float> light =
+                sample_light(view.world.lights, view.sky_guide(view.quick_samples), receiver,
+                             draw_light(view.world.lights, view.sky_guide(view.quick_samples),
+                                        receiver.position, random.pair()));
             if (!(value_of(light.pdf) > 0)) return {};
             return value_of(light.direction);
           },
@@ -78,16 +80,18 @@ TEST_CASE("Indoors, the sky is sampled through the window, by its own density", 
       R"({"type": "mesh", "file": "room.obj"}, {"type": "infinite_sphere", "emission": 1})"));
   const Receiver<Float> receiver{Vec::from(Vec3f{-1.99f, -0.5f, 0.3f}), {1.0f, 0.0f, 0.0f}};
   const auto density = [&](Vec3f direction) {
-    return value_of(
-        light_from_afar(view.world.lights, view.sky_guide, receiver.position, Vec::from(direction))
-            .pdf);
+    return value_of(light_from_afar(view.world.lights, view.sky_guide(view.quick_samples),
+                                    receiver.position, Vec::from(direction))
+                        .pdf);
   };
   const DirectionTest test(
       [&](Random& random) -> std::optional<Vec3f> {
         // As an offset path has it: drawn for a point in another region.
-        const LightDraw<Float> draw =
-            draw_light(view.world.lights, view.sky_guide, Vec::all(1.9f), random.pair());
-        return value_of(sample_light(view.world.lights, view.sky_guide, receiver, draw).direction);
+        const LightDraw<Float> draw = draw_light(
+            view.world.lights, view.sky_guide(view.quick_samples), Vec::all(1.9f), random.pair());
+        return value_of(
+            sample_light(view.world.lights, view.sky_guide(view.quick_samples), receiver, draw)
+                .direction);
       },
       density);
   CHECK(test.passes());

@@ -99,6 +99,19 @@ TEST_CASE("Passes add up to the same frame", "[transport]") {
   CHECK(largest_difference(tracer.frame(), traced(view, tracing(true), 9)) < 1e-6);
 }
 
+TEST_CASE("A sample has its own guide, however the passes are cut", "[transport]") {
+  const TestView view(
+      SceneFolder().load(corner_scene(R"("wall")", kSky), {"camera.resolution=[72,60]"}));
+  REQUIRE(view.quick_samples == 4);
+  REQUIRE(view.sky_guide(3).region_count() < view.sky_guide(4).region_count());
+  Tracer tracer(view, tracing(true));
+  for (int64_t sample = 0; sample < 7; ++sample) tracer.trace({sample, sample + 1});
+  Tracer uneven(view, tracing(true));
+  uneven.trace({0, 1});
+  uneven.trace({1, 7});
+  CHECK(largest_difference(tracer.frame(), uneven.frame()) < 1e-6);
+}
+
 TEST_CASE("Every instruction set gives the same picture", "[transport]") {
   const TestView view(busy_scene());
   const Frame widest = traced(view, tracing(true), 16);

@@ -81,6 +81,7 @@ class Run {
                                                                : RareLight{}),
         checkpoints_(sum_, options.checkpoint_seconds, hooks.notify, checkpoint_saver()) {
     rehearse(plan_.finishing, plan_.blank);
+    plan_.scene->view().sky_guide(wanted_.end - 1);  // so that making it counts as loading
     first_rays_ = plan_.saved.rays;
     if (plan_.saved.spp() > 0) sum_.add(std::move(plan_.saved));
     if (plan_.sampling.sequence != Sequence::plain) {

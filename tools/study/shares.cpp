@@ -105,6 +105,7 @@ class SweepRun {
         sum_(view, sweep_.sampling),
         checkpoints_(sum_, {}, hooks.notify,
                      [this](Frame& frame, bool last) { save_checkpoint(frame, last); }) {
+    view.sky_guide(kMaxSamples - 1);  // so that no method is timed making it
     if (!sweep_.resumes) return;
     Frame saved = read_raw_frame(sweep_.checkpoint);
     spp_ = saved.spp();

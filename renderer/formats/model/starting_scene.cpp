@@ -19,13 +19,22 @@ constexpr double kFov = 40;
 // The horizontal direction that most of the model faces: the open side of a room, or the front of
 // a sheet. The faces of a solid cancel out, and its front is +z by convention.
 Vec3d front_of(const Mesh& mesh) {
+  constexpr int kBlock = 1 << 16;
+  std::vector<std::pair<Vec3d, double>> sums((mesh.triangles.size() + kBlock - 1) / kBlock);
+  parallel_blocks(int(mesh.triangles.size()), kBlock, [&](int begin, int end) {
+    std::pair<Vec3d, double> sum{};
+    for (const Triangle& triangle : std::span(mesh.triangles).subspan(begin, end - begin)) {
+      const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
+      const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
+      sum = {sum.first + area, sum.second + length(area)};
+    }
+    sums[begin / kBlock] = sum;
+  });
   Vec3d net{};
   double total = 0;
-  for (const Triangle& triangle : mesh.triangles) {
-    const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
-    const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
-    net += area;
-    total += length(area);
+  for (const auto& [vector, area] : sums) {
+    net += vector;
+    total += area;
   }
   if (std::max(std::abs(net.x), std::abs(net.z)) < 0.05 * total) return {0, 0, 1};
   return std::abs(net.x) > std::abs(net.z) ? Vec3d{std::copysign(1, net.x), 0, 0}
@@ -48,7 +57,7 @@ std::optional<Vec2<double>> wider_picture(Json scene, const Overrides& overrides
   return Vec2<double>{width, height};
 }
 
-Json framing_camera(const Mesh& mesh, const Box& box, Vec3d front, bool has_light,
+Json framing_camera(const MeshCorners& corners, const Box& box, Vec3d front, bool has_light,
                     Vec2<double> picture = {kWidth, kHeight}) {
   // A model that brings its own light is usually a room, to be seen through its open front.
   const Vec3d size = box.high - box.low, center = (box.low + box.high) / 2.0;
@@ -59,13 +68,12 @@ Json framing_camera(const Mesh& mesh, const Box& box, Vec3d front, bool has_ligh
 
   const double half_width = std::tan(radians(kFov / 2)) * (head_on ? 0.98 : 0.88);
   const double half_height = half_width * picture.y / picture.x;
-  double distance = 0;
-  for_each_corner(mesh, [&](Vec3d point) {
+  const double distance = std::ranges::max(corners.fold<double>([&](double& most, Vec3d point) {
     const Vec3d p = point - center;
     const double clearance = std::max({std::abs(dot(p, right)) / half_width,
                                        std::abs(dot(p, up)) / half_height, 0.1 * length(size)});
-    distance = std::max(distance, dot(p, back) + clearance);
-  });
+    most = std::max(most, dot(p, back) + clearance);
+  }));
   const Json transform = Json::object(
       {{"position", center + back * distance}, {"look_at", center}, {"up", Vec3d{0, 1, 0}}});
   return Json::object({{"type", "pinhole"},
@@ -92,7 +100,8 @@ void add_neutral_light(Vec3d front, Json& primitives) {
 ShotDocument starting_scene(const std::shared_ptr<const Mesh>& mesh,
                             const std::filesystem::path& model, const std::filesystem::path& folder,
                             FileFinder& finder, const Notify& notify) {
-  const Box box = bounds(*mesh);
+  const MeshCorners corners(*mesh);
+  const Box box = bounds(corners);
   if (box.empty()) throw Error("{}: it has no faces to render", model.string());
   if (!is_in_range(box.low) || !is_in_range(box.high)) {
     throw Error("{}: its coordinates are over the limit of {:g}", model.string(),
@@ -124,16 +133,17 @@ ShotDocument starting_scene(const std::shared_ptr<const Mesh>& mesh,
 
   const std::string stem = model.stem().string();
   Json scene =
-      Json::object({{"camera", framing_camera(*mesh, box, front, has_light)},
+      Json::object({{"camera", framing_camera(corners, box, front, has_light)},
                     {"integrator", Json::object({{"type", "path_tracer"}, {"max_bounces", 16}})},
                     {"renderer", Json::object({{"spp", 32},
                                                {"output_file", stem + "-render.png"},
                                                {"hdr_output_file", stem + "-render.exr"}})},
                     {"bsdfs", bsdfs},
                     {"primitives", primitives}});
-  const auto adapt = [=](Json& root, const Overrides& overrides) {
+  // It holds on to the mesh, which the corners point into.
+  const auto adapt = [=, held = mesh](Json& root, const Overrides& overrides) {
     if (const auto picture = wider_picture(root, overrides)) {
-      root.set("camera", framing_camera(*mesh, box, front, has_light, *picture));
+      root.set("camera", framing_camera(corners, box, front, has_light, *picture));
     }
   };
   return {.root = std::move(scene), .adapt = adapt};
