@@ -62,5 +62,5 @@ def test_other_commands_check_first(words):
 
 
 def test_a_mesh_is_held_to_the_limits_of_the_process():
-    Path("a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 10**6)
+    Path("a.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\n" + "f 1 2 3\n" * 1_500_000)
     assert refused("check", "a.obj", megabytes=48) > 40e6

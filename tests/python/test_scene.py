@@ -5,10 +5,9 @@ import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import delray
 import numpy as np
 import pytest
-
-import delray
 
 RAW = {"spp": 8, "reconstruct": "none", "integrator": "path"}
 

@@ -31,6 +31,7 @@ def main() -> int:
         ("stated.py", folder),
         ("blurs.py",),
         ("python_cost.py",),
+        ("views.py", folder),
         ("survey.py",),
     ):
         print("\n##", script, *arguments, flush=True)
