@@ -165,6 +165,7 @@ def test_the_scene_describes_itself():
     with pytest.raises(delray.UsageError, match='did you mean "ball"'):
         scene.bounds_of("bal")
     assert scene.camera["transform"]["position"] == [1, 2, 3]
+    assert scene.camera["fov"] == 50
     assert delray.load({}).bounds is None
 
 

@@ -3,10 +3,16 @@
 #include <cmath>
 
 #include "core/files.h"
+#include "core/text.h"
 #include "scene/limits.h"
 
 namespace delray {
 namespace {
+
+// Without the digits that a float never had, so that 0.1 stays 0.1.
+double rounded(double value) {
+  return parse_number<double>(fmt::format("{:.7g}", value)).value_or(value);
+}
 
 Json describe_camera(const Shot& shot) {
   const Camera& camera = shot.camera;
@@ -21,14 +27,14 @@ Json describe_camera(const Shot& shot) {
   Json json =
       Json::object({{"type", camera.aperture_radius > 0 ? "thinlens" : "pinhole"},
                     {"resolution", Json::array({camera.width, camera.height})},
-                    {"fov", 2 * std::atan(double(camera.tan_half_fov)) / radians(1)},
+                    {"fov", rounded(2 * std::atan(double(camera.tan_half_fov)) / radians(1))},
                     {"tonemap", std::string(kSceneToneMaps.at(size_t(shot.defaults.tone_map)))},
                     {"reconstruction_filter", std::string(kFilterNames.at(size_t(camera.filter)))},
                     {"transform", transform}});
   if (camera.aperture_radius > 0) {
-    json.set("focus_distance", double(camera.focus_distance));
-    json.set("aperture_size", double(camera.aperture_radius));
-    json.set("cateye", double(camera.cat_eye));
+    json.set("focus_distance", rounded(camera.focus_distance));
+    json.set("aperture_size", rounded(camera.aperture_radius));
+    json.set("cateye", rounded(camera.cat_eye));
     if (camera.aperture_blades > 0) {
       json.set("aperture", Json::object({{"type", "blade"},
                                          {"blades", camera.aperture_blades},

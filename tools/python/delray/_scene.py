@@ -28,7 +28,7 @@ class Hits(NamedTuple):
 
 
 class Scene:
-    """A scene that is ready to trace. `load` makes one, and `render`, `reference` and `study` take it.
+    """What `load` makes, for `render`, `reference` and `study` to take in place of a path.
 
     Points and lengths are in the coordinates of the scene's file.
     """
