@@ -13,7 +13,9 @@ namespace {
 
 SceneReader reader_of(const Source& source) {
   if (source.reader) return source.reader;
-  return mesh_parser_of(source.path) ? read_model : scene_reader_of(source.path);
+  if (!mesh_parser_of(source.path)) return scene_reader_of(source.path);
+  if (source.text) throw UsageError("{}: a mesh in memory goes to a SceneBuilder", source.name());
+  return read_model;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "scene/builder.h"
 
+#include <algorithm>
+
 #include "scene/limits.h"
 
 namespace delray {
@@ -9,6 +11,39 @@ template <class Item>
 int append(std::vector<Item>& items, Item item) {
   items.push_back(std::move(item));
   return int(items.size()) - 1;
+}
+
+// Each may also be kNone.
+void require_indices(const char* what, size_t count, std::initializer_list<int> indices) {
+  for (const int index : indices) {
+    if (index == kNone || size_t(index) < count) continue;
+    throw Error("the scene names {} {}, but has {}", what, index, count);
+  }
+}
+
+// A reader's own mistakes, which have no place in a file.
+void check_indices(const Blueprint& scene) {
+  const size_t textures = scene.textures.size();
+  for (const Material& m : scene.materials) {
+    require_indices("texture", textures, {m.albedo, m.roughness, m.bump, m.ratio});
+  }
+  for (const Surface& surface : scene.surfaces) {
+    if (surface.object == kNone || surface.material == kNone) {
+      throw Error("a surface needs an object and a material");
+    }
+    require_indices("object", scene.object_names.size(), {surface.object});
+    require_indices("material", scene.materials.size(), {surface.material});
+    require_indices("texture", textures, {surface.emission});
+    require_indices("medium", scene.media.size(), {surface.interior, surface.exterior});
+  }
+  for (const Placement& mesh : scene.meshes) {
+    if (!mesh.mesh || mesh.surfaces.empty() || std::ranges::contains(mesh.surfaces, kNone)) {
+      throw Error("a placement needs a mesh and a surface");
+    }
+    for (const int surface : mesh.surfaces)
+      require_indices("surface", scene.surfaces.size(), {surface});
+    require_indices("texture", textures, {mesh.power});
+  }
 }
 
 }  // namespace
@@ -94,6 +129,8 @@ void SceneBuilder::check_unused(const std::function<void()>& read) {
 
 Blueprint SceneBuilder::finish() {
   assets.load();
+  // After a problem, indices may be stand-ins.
+  if (report.clean()) check_indices(blueprint_);
   return std::move(blueprint_);
 }
 

@@ -45,7 +45,7 @@ class SceneBuilder {
   void check_unused(const std::function<void()>& read);
 
   const Looks& looks() const { return blueprint_; }
-  // Loads what is still requested.
+  // Loads what is still requested. Throws Error if an index names nothing.
   Blueprint finish();
 
   Report& report;

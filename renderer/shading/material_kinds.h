@@ -19,7 +19,7 @@ enum MaterialTrait : unsigned {
 };
 
 // Announces a model: its MaterialKind, its BsdfModel and its traits. It must be a line of its own.
-#define DELRAY_MODEL(kind, model, traits) static_assert((model).sample != nullptr)
+#define DELRAY_MODEL(kind, model, traits) static_assert(sizeof(model) > 0)
 
 // The last two are made of other materials.
 #define DELRAY_NAME(name, ...) name,

@@ -83,4 +83,14 @@ TEST_CASE("Bad meshes and images from memory are reported together, at their pla
                     "  poster:7: triangle 1 uses vertex 4, of 4");
 }
 
+TEST_CASE("A program's wrong index is an error and no crash", "[pipeline]") {
+  const SceneReader without_material = [](Reading& reading) {
+    reading.builder.add_sphere({}, {}, 1, {.object = reading.builder.add_object("ball")});
+    return describe_shot({});
+  };
+  CHECK_THROWS_WITH(load({.path = "ball", .reader = without_material}),
+                    "the scene names material 0, but has 0");
+  CHECK_THROWS_AS(load({.path = "a.obj", .text = "v 0 0 0"}), UsageError);
+}
+
 }  // namespace delray::test
