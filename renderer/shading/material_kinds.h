@@ -4,6 +4,7 @@
 
 #include <array>
 #include <string_view>
+#include <type_traits>
 
 #include "model_list.h"
 
@@ -19,7 +20,8 @@ enum MaterialTrait : unsigned {
 };
 
 // Announces a model: its MaterialKind, its BsdfModel and its traits. It must be a line of its own.
-#define DELRAY_MODEL(kind, model, traits) static_assert(sizeof(model) > 0)
+#define DELRAY_MODEL(kind, model, traits) \
+  static_assert(std::is_same_v<decltype(model), const BsdfModel>)
 
 // The last two are made of other materials.
 #define DELRAY_NAME(name, ...) name,
