@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 namespace delray {
 
@@ -21,5 +22,14 @@ void parallel_for(int count, const std::function<void(int)>& body);
 // Calls body(begin, end) on consecutive blocks of `block` items. The blocks don't depend on the
 // thread count, so sums taken per block and added in order are repeatable.
 void parallel_blocks(int count, int block, const std::function<void(int, int)>& body);
+
+// The same for a body that returns something. Gives the blocks' results in order.
+template <class Body>
+auto map_blocks(int count, int block, const Body& body) {
+  std::vector<decltype(body(0, 0))> results((size_t(count) + block - 1) / block);
+  parallel_blocks(count, block,
+                  [&](int begin, int end) { results[begin / block] = body(begin, end); });
+  return results;
+}
 
 }  // namespace delray

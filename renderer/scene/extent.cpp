@@ -6,8 +6,6 @@
 namespace delray {
 namespace {
 
-double size_of(Vec3d v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
-
 // 0 inside it.
 double distance_to(const Box& box, Vec3d point) {
   double distance = 0;
@@ -71,8 +69,9 @@ Box Extent::bounds_where(Wanted wanted) const {
   return box;
 }
 
-Box Extent::bounds() const {
-  return bounds_where([](int) { return true; });
+const Box& Extent::bounds() const {
+  std::call_once(measured_, [&] { bounds_ = bounds_where([](int) { return true; }); });
+  return bounds_;
 }
 
 Box Extent::bounds(std::string_view object) const {
@@ -84,7 +83,7 @@ Box Extent::bounds(std::string_view object) const {
 double Extent::nearest_reach(Vec3d point, double limit) const {
   for (const auto* shapes : {&blueprint_.spheres, &blueprint_.disks}) {
     for (const RoundPlacement& round : *shapes) {
-      limit = std::min(limit, size_of(round.axes.position - point) + round.radius);
+      limit = std::min(limit, longest_component(round.axes.position - point) + round.radius);
     }
   }
   for (size_t i = 0; i < boxes_.size(); ++i) {
@@ -92,7 +91,7 @@ double Extent::nearest_reach(Vec3d point, double limit) const {
     const Placement& placement = blueprint_.meshes[i];
     for (const Triangle& triangle : placement.mesh->triangles) {
       const auto distance = [&](int corner) {
-        return size_of(corner_of(placement, triangle.vertices[corner]) - point);
+        return longest_component(corner_of(placement, triangle.vertices[corner]) - point);
       };
       if (distance(0) >= limit || !has_area(placement, triangle)) continue;
       limit = std::min(limit, std::max({distance(0), distance(1), distance(2)}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +15,7 @@ class Extent {
   explicit Extent(const Blueprint& blueprint);
 
   // Empty if there is no shape.
-  Box bounds() const;
+  const Box& bounds() const;
   Box bounds(std::string_view object) const;
 
   // The least distance from the point within which some triangle, sphere or disk lies whole, or
@@ -27,6 +28,8 @@ class Extent {
 
   const Blueprint& blueprint_;
   std::vector<Box> boxes_;  // round each placed mesh, with room to spare if it is turned
+  mutable std::once_flag measured_;
+  mutable Box bounds_;
 };
 
 }  // namespace delray

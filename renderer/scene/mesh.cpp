@@ -8,15 +8,13 @@
 namespace delray {
 namespace {
 
-constexpr int kBlock = 1 << 16;
-
 bool is_rounded_to(const Mesh& mesh, double step) {
   const auto fits = [&](double x) {
     // Some formats hold floats.
     return std::abs(x - step * std::rint(x / step)) <= 0x1p-23 * std::abs(x);
   };
   std::atomic<bool> all_fit = true;
-  parallel_blocks(int(mesh.vertices.size()), kBlock, [&](int begin, int end) {
+  parallel_blocks(int(mesh.vertices.size()), kMeshBlock, [&](int begin, int end) {
     for (int i = begin; i < end && all_fit; ++i) {
       const Vec3d& point = mesh.vertices[i].position;
       if (!fits(point.x) || !fits(point.y) || !fits(point.z)) all_fit = false;
@@ -29,7 +27,7 @@ bool is_rounded_to(const Mesh& mesh, double step) {
 
 MeshCorners::MeshCorners(const Mesh& mesh)
     : vertices_(mesh.vertices), is_corner_(vertices_.size()) {
-  parallel_blocks(int(mesh.triangles.size()), kBlock, [&](int begin, int end) {
+  parallel_blocks(int(mesh.triangles.size()), kMeshBlock, [&](int begin, int end) {
     for (const Triangle& triangle : std::span(mesh.triangles).subspan(begin, end - begin)) {
       const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
       const Vec3d area = cross(at(1) - at(0), at(2) - at(0));

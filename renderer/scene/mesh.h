@@ -12,6 +12,9 @@
 
 namespace delray {
 
+// The vertices or triangles that one task takes.
+inline constexpr int kMeshBlock = 1 << 16;
+
 // A mesh in its own coordinates. Every index is valid and every number finite.
 struct Mesh {
   struct Vertex {
@@ -42,16 +45,13 @@ class MeshCorners {
   // Calls add(sum, position) for each corner, with a sum for each block of them. Returns the sums.
   template <class Sum, class Add>
   std::vector<Sum> fold(Add add) const {
-    constexpr int kBlock = 1 << 16;
-    std::vector<Sum> sums((is_corner_.size() + kBlock - 1) / kBlock);
-    parallel_blocks(int(is_corner_.size()), kBlock, [&](int begin, int end) {
+    return map_blocks(int(is_corner_.size()), kMeshBlock, [&](int begin, int end) {
       Sum sum{};
       for (int i = begin; i < end; ++i) {
         if (is_corner_[i] != 0) add(sum, vertices_[i].position);
       }
-      sums[begin / kBlock] = sum;
+      return sum;
     });
-    return sums;
   }
 
  private:

@@ -22,13 +22,11 @@ struct Slot {
   bool in_range = true;
 };
 
-constexpr int kBlock = 1 << 16;
-
 void place_vertices(const Placement& placement, Slot& slot, Scene& scene) {
   const Transform for_normals = placement.transform.for_normals();
   const std::vector<Mesh::Vertex>& vertices = placement.mesh->vertices;
   std::atomic<bool> in_range = true;
-  parallel_blocks(int(vertices.size()), kBlock, [&](int begin, int end) {
+  parallel_blocks(int(vertices.size()), kMeshBlock, [&](int begin, int end) {
     for (int i = begin; i < end; ++i) {
       const Vec3d position = placement.transform.point(vertices[i].position);
       Vec3d normal{};
@@ -53,24 +51,24 @@ void place_triangles(const Placement& placement, Slot& slot, Scene& scene) {
     double twice_area = 0;
     std::span<Triangle> kept;
   };
-  std::vector<Block> blocks((triangles.size() + kBlock - 1) / kBlock);
-  parallel_blocks(int(triangles.size()), kBlock, [&](int begin, int end) {
-    double twice_area = 0;
-    Triangle* out = first + begin;
-    for (Triangle triangle : triangles.subspan(begin, end - begin)) {
-      for (int32_t& vertex : triangle.vertices) vertex += int32_t(slot.first_vertex);
-      if (placement.reverse) std::swap(triangle.vertices[1], triangle.vertices[2]);
-      const auto at = [&](int i) {
-        return Vec3d::from(scene.vertices[triangle.vertices[i]].position);
-      };
-      const double size = length(cross(at(1) - at(0), at(2) - at(0)));
-      if (size == 0) continue;
-      twice_area += size;
-      triangle.surface = placement.surfaces[std::clamp(triangle.surface, 0, last_material)];
-      *out++ = triangle;
-    }
-    blocks[begin / kBlock] = {twice_area, {first + begin, out}};
-  });
+  const std::vector<Block> blocks =
+      map_blocks(int(triangles.size()), kMeshBlock, [&](int begin, int end) {
+        double twice_area = 0;
+        Triangle* out = first + begin;
+        for (Triangle triangle : triangles.subspan(begin, end - begin)) {
+          for (int32_t& vertex : triangle.vertices) vertex += int32_t(slot.first_vertex);
+          if (placement.reverse) std::swap(triangle.vertices[1], triangle.vertices[2]);
+          const auto at = [&](int i) {
+            return Vec3d::from(scene.vertices[triangle.vertices[i]].position);
+          };
+          const double size = length(cross(at(1) - at(0), at(2) - at(0)));
+          if (size == 0) continue;
+          twice_area += size;
+          triangle.surface = placement.surfaces[std::clamp(triangle.surface, 0, last_material)];
+          *out++ = triangle;
+        }
+        return Block{twice_area, {first + begin, out}};
+      });
   for (const auto& [twice_area, kept] : blocks) {
     slot.area += twice_area / 2;
     Triangle* const to = first + slot.triangles_kept;

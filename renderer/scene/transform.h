@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/vector.h"
 
 namespace delray {
@@ -17,6 +19,12 @@ struct Transform {
   // The nearest axes that are of unit length and at right angles.
   Transform rigid() const;
 };
+
+// The size of the component that is furthest from 0.
+template <class F>
+F longest_component(const Vec3<F>& v) {
+  return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
+}
 
 // Zero stays zero.
 Vec3d unit_or_zero(Vec3d v);

@@ -8,14 +8,14 @@
 
 #include "core/threads.h"
 #include "scene/limits.h"
+#include "scene/mesh.h"
+#include "scene/transform.h"
 
 namespace delray {
 namespace {
 
 // A scene within these is left as it is. Details are up to 2^24 times smaller than their reach.
 constexpr double kLeastReach = 0x1p-14, kMostReach = 0x1p30;
-
-float size_of(const Vec3f& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
 
 void multiply(float& value, double factor) {
   value = float(std::clamp(value * factor, -limits::kRadiance, limits::kRadiance));
@@ -55,18 +55,16 @@ Reach reach_of(const Scene& scene) {
   };
   const auto reach_of_triangle = [&](const Triangle& triangle) {
     const auto corner = [&](int i) {
-      return size_of(scene.vertices[triangle.vertices[i]].position);
+      return longest_component(scene.vertices[triangle.vertices[i]].position);
     };
     return std::max({corner(0), corner(1), corner(2)});
   };
   const std::span triangles(scene.triangles);
-  constexpr int kBlock = 1 << 16;
-  std::vector<std::ranges::minmax_result<float>> extremes(
-      (scene.unshared_triangles() + kBlock - 1) / kBlock);
-  parallel_blocks(int(scene.unshared_triangles()), kBlock, [&](int begin, int end) {
-    extremes[begin / kBlock] = std::ranges::minmax(triangles.subspan(begin, end - begin) |
-                                                   std::views::transform(reach_of_triangle));
-  });
+  const auto extremes =
+      map_blocks(int(scene.unshared_triangles()), kMeshBlock, [&](int begin, int end) {
+        return std::ranges::minmax(triangles.subspan(begin, end - begin) |
+                                   std::views::transform(reach_of_triangle));
+      });
   for (const auto [least, most] : extremes) {
     include(least);
     include(most);
@@ -82,10 +80,12 @@ Reach reach_of(const Scene& scene) {
         radius = std::max<double>(radius, reach_of_triangle(triangle));
       }
     }
-    include(size_of(use.position) + radius * (size_of(use.x) + size_of(use.y) + size_of(use.z)));
+    include(longest_component(use.position) +
+            radius *
+                (longest_component(use.x) + longest_component(use.y) + longest_component(use.z)));
   }
   for (const std::vector<RoundShape>* shapes : {&scene.spheres, &scene.disks}) {
-    for (const RoundShape& shape : *shapes) include(size_of(shape.center) + shape.radius);
+    for (const RoundShape& shape : *shapes) include(longest_component(shape.center) + shape.radius);
   }
   return reach;
 }

@@ -110,9 +110,8 @@ class Largest {
 Survey survey(const World& world, std::span<const Site> sites) {
   const int count = int(sites.size());
   std::vector<Largest> largest(thread_count());
-  std::vector<float> errors((count + kBlock - 1) / kBlock);
   std::vector<Crossings> scratch(thread_count());
-  parallel_blocks(count, kBlock, [&](int begin, int end) {
+  const std::vector<float> errors = map_blocks(count, kBlock, [&](int begin, int end) {
     Crossings& middles = scratch[thread_index()];
     find_middles(world, sites.subspan(begin, end - begin), middles);
     Largest own = std::move(largest[thread_index()]);
@@ -123,8 +122,8 @@ Survey survey(const World& world, std::span<const Site> sites) {
       if (!is_sphere(world, sites[i].primitive)) own.add({size, i});
       widest = std::max(widest, middles.points[i - begin].error);
     }
-    errors[begin / kBlock] = widest;
     largest[thread_index()] = std::move(own);
+    return widest;
   });
   std::vector<Largest::Entry> sizes;
   for (const Largest& of_thread : largest) sizes.append_range(of_thread.entries());

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/threads.h"
+#include "scene/mesh.h"
 
 namespace delray {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 using Quad = TrianglePairs::Quad;
 using Tips = std::array<uint8_t, 2>;
 
-constexpr int kBlock = 1 << 16;
 // A lone triangle costs a ray as much as a pair does.
 constexpr double kMostQuadsPerTriangle = 0.6;
 
@@ -45,19 +45,19 @@ void for_each_quad(std::span<const Triangle> triangles, int begin, int end, Visi
 
 TrianglePairs::TrianglePairs(std::span<const Triangle> triangles) {
   const int count = int(triangles.size());
-  std::vector<size_t> firsts((count + kBlock - 1) / kBlock + 1);
-  parallel_blocks(count, kBlock, [&](int begin, int end) {
+  std::vector<size_t> firsts = map_blocks(count, kMeshBlock, [&](int begin, int end) {
     size_t in_block = 0;
     for_each_quad(triangles, begin, end, [&](const Quad&) { ++in_block; });
-    firsts[begin / kBlock + 1] = in_block;
+    return in_block;
   });
+  firsts.insert(firsts.begin(), 0);
   std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
   if (double(firsts.back()) > kMostQuadsPerTriangle * count) return;
 
   count_ = firsts.back();
   memory_ = ZeroedBlock(count_ * sizeof(Quad));
-  parallel_blocks(count, kBlock, [&](int begin, int end) {
-    Quad* out = memory_.as<Quad>() + firsts[begin / kBlock];
+  parallel_blocks(count, kMeshBlock, [&](int begin, int end) {
+    Quad* out = memory_.as<Quad>() + firsts[begin / kMeshBlock];
     for_each_quad(triangles, begin, end, [&](const Quad& quad) { *out++ = quad; });
   });
 }

@@ -42,10 +42,10 @@ std::vector<SceneHit> Worlds::intersect(std::vector<SceneRay> rays) const {
     throw UsageError("ray {} needs an origin within {:g}, and a finite direction that is not zero",
                      i, limits::kMagnitude);
   }
-  std::call_once(measured_, [&] { bounds_ = extent_.bounds(); });
-  if (bounds_.empty()) return std::vector<SceneHit>(rays.size());
-  const Vec3d center = (bounds_.low + bounds_.high) / 2.0;
-  const double radius = length(bounds_.high - center);
+  const Box& bounds = extent_.bounds();
+  if (bounds.empty()) return std::vector<SceneHit>(rays.size());
+  const Vec3d center = (bounds.low + bounds.high) / 2.0;
+  const double radius = length(bounds.high - center);
   const bool is_near = length(center - first_->scene.origin) <= kMostLoss * radius;
   return DELRAY_DISPATCH(first_hits)(is_near ? *first_ : *about(center, for_rays_), rays, center,
                                      radius);

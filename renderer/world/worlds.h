@@ -36,8 +36,6 @@ class Worlds {
 
   mutable std::mutex mutex_;
   mutable Kept for_cameras_, for_rays_;
-  mutable std::once_flag measured_;
-  mutable Box bounds_;
 };
 
 }  // namespace delray

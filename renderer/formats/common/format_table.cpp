@@ -30,8 +30,13 @@ MeshParser mesh_parser_of(const std::filesystem::path& path) {
   return function_for(kMeshFormats, path);
 }
 
-std::string mesh_extensions() {
-  return fmt::to_string(fmt::join(std::views::keys(kMeshFormats), " or "));
+std::optional<MeshFile> find_mesh_file(const Value& name) {
+  const auto path = name.file();
+  if (!path) return {};
+  if (const MeshParser parse = mesh_parser_of(*path)) return MeshFile{*path, parse};
+  name.fail(
+      fmt::format("a mesh must be an {} file", fmt::join(std::views::keys(kMeshFormats), " or ")));
+  return {};
 }
 
 }  // namespace delray

@@ -2,6 +2,7 @@
 
 // The file formats. Each has a folder beside this one, which defines the function in its line.
 
+#include "formats/common/fields.h"
 #include "formats/common/reading.h"
 
 namespace delray {
@@ -29,7 +30,13 @@ DELRAY_MESH_FORMATS(DELRAY_DECLARE)
 SceneReader scene_reader_of(const std::filesystem::path& path);
 // Empty unless it is named as a mesh file.
 MeshParser mesh_parser_of(const std::filesystem::path& path);
-// Such as ".obj or .wo3".
-std::string mesh_extensions();
+
+struct MeshFile {
+  std::filesystem::path path;
+  MeshParser parse;
+};
+
+// The file that a value names. Empty, with a problem reported, unless it exists and is a mesh.
+std::optional<MeshFile> find_mesh_file(const Value& name);
 
 }  // namespace delray

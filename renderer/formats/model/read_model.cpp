@@ -14,19 +14,16 @@ ShotDocument scene_round_model(Reading& reading, const std::filesystem::path& fo
   Report& report = reading.builder.report;
   const Document name{path, path.filename().string(), &reading.finder};
   const Value file(name, report);
-  const auto found = file.file();
-  const MeshParser parse = mesh_parser_of(path);
-  if (found && !parse) file.fail(fmt::format("a mesh must be an {} file", mesh_extensions()));
+  const MeshFile model = find_mesh_file(file).value_or(MeshFile{});
   report.throw_problems();
 
+  const auto parse = [&](std::string_view bytes, const std::string& source) {
+    // The hash only picks the words of a message, which is not worth a long wait.
+    if (bytes.size() < 1U << 24U) reading.note_text(bytes);
+    return model.parse(bytes, source);
+  };
   Assets& assets = reading.builder.assets;
-  const auto mesh = assets.request_mesh(file.place(), found.value_or(path),
-                                        [&](std::string_view bytes, const std::string& source) {
-                                          // It only picks the words of a message, which is not
-                                          // worth a long wait.
-                                          if (bytes.size() < 1U << 24U) reading.note_text(bytes);
-                                          return parse(bytes, source);
-                                        });
+  const auto mesh = assets.request_mesh(file.place(), model.path, parse);
   assets.load();
   report.throw_problems();
   return starting_scene(mesh, path, folder, reading.finder,

@@ -19,16 +19,14 @@ constexpr double kFov = 40;
 // The horizontal direction that most of the model faces: the open side of a room, or the front of
 // a sheet. The faces of a solid cancel out, and its front is +z by convention.
 Vec3d front_of(const Mesh& mesh) {
-  constexpr int kBlock = 1 << 16;
-  std::vector<std::pair<Vec3d, double>> sums((mesh.triangles.size() + kBlock - 1) / kBlock);
-  parallel_blocks(int(mesh.triangles.size()), kBlock, [&](int begin, int end) {
+  const auto sums = map_blocks(int(mesh.triangles.size()), kMeshBlock, [&](int begin, int end) {
     std::pair<Vec3d, double> sum{};
     for (const Triangle& triangle : std::span(mesh.triangles).subspan(begin, end - begin)) {
       const auto at = [&](int i) { return mesh.vertices[triangle.vertices[i]].position; };
       const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
       sum = {sum.first + area, sum.second + length(area)};
     }
-    sums[begin / kBlock] = sum;
+    return sum;
   });
   Vec3d net{};
   double total = 0;

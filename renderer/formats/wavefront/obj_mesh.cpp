@@ -92,11 +92,10 @@ class Welder {
   }
 
   void make_vertices(Mesh& mesh) const {
-    constexpr int kBlock = 1 << 16;
     mesh.has_normals = has_normals_;
     mesh.vertices = vector_in_huge_pages<Mesh::Vertex>(vertices_.size());
     if (!lists_.colors.empty()) mesh.colors = vector_in_huge_pages<Vec3f>(vertices_.size());
-    parallel_blocks(vertices_.size(), kBlock, [&](int begin, int end) {
+    parallel_blocks(vertices_.size(), kMeshBlock, [&](int begin, int end) {
       for (int i = begin; i < end; ++i) {
         const Corner& corner = vertices_[i];
         mesh.vertices[i] = {lists_.positions[corner.position], normal_of(corner),

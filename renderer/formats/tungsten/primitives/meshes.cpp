@@ -49,13 +49,9 @@ Placement& place(Primitive& p, PrimitiveContext& context, std::shared_ptr<const 
 }
 
 std::shared_ptr<const Mesh> request_mesh(const Value& name, Assets& assets) {
-  if (const auto path = name.file()) {
-    if (const MeshParser parse = mesh_parser_of(*path)) {
-      return assets.request_mesh(name.place(), *path, parse);
-    }
-    name.fail(fmt::format("a mesh must be an {} file", mesh_extensions()));
-  }
-  return std::make_shared<Mesh>();
+  const std::optional<MeshFile> file = find_mesh_file(name);
+  return file ? assets.request_mesh(name.place(), file->path, file->parse)
+              : std::make_shared<Mesh>();
 }
 
 void read_mesh(Fields& fields, Primitive& p, PrimitiveContext& context) {
