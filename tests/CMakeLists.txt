@@ -26,3 +26,5 @@ foreach(folder ${tests} published)
   add_test(NAME ${folder} COMMAND delray_tests "[${folder}]${DELRAY_TEST_FILTER}")
   set_tests_properties(${folder} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()
+# The longest starts first, so that the others run beside it.
+set_tests_properties(transport PROPERTIES COST 10000)
